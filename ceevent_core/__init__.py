@@ -1,0 +1,1 @@
+"""Chinese event extraction as a library, free of Beam."""

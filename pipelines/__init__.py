@@ -1,0 +1,1 @@
+"""Beam transforms, the job and the command line."""

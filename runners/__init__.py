@@ -1,0 +1,1 @@
+"""What DirectRunner, Flink and Dataflow each need."""

@@ -1,0 +1,1 @@
+"""Event ontologies and the Arrow schemas of the output tables."""

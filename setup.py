@@ -1,0 +1,55 @@
+"""The package that users install and that Beam ships to its workers."""
+
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+# Beam users have packages of their own called `pipelines` and `schemas`, so ours get a prefix.
+FOLDERS = {
+    "ceevent_core": "ceevent_core",
+    "ceevent_schemas": "schemas",
+    "ceevent_pipelines": "pipelines",
+    "ceevent_runners": "runners",
+}
+
+setup(
+    name="ceevent",
+    version="0.1.0",
+    description="Chinese event extraction for whole corpora, on Apache Beam",
+    long_description=Path("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    python_requires=">=3.11",
+    package_dir=FOLDERS,
+    packages=[
+        package
+        for name, folder in FOLDERS.items()
+        for package in [name, *(f"{name}.{child}" for child in find_packages(folder))]
+    ],
+    package_data={
+        "": ["py.typed"],
+        "ceevent_core": ["bundled/*/*"],
+        "ceevent_schemas": ["ontologies/*.json"],
+    },
+    install_requires=[
+        "apache-beam>=2.76,<3",
+        "chardet>=7",
+        "highspy>=1.8",
+        "jieba>=0.42.1",
+        "numpy>=2",
+        "onnxruntime>=1.20",
+        "opencc>=1.1.9",
+        "pulp>=3,<4",
+        "pyarrow>=17",
+        "python-crfsuite>=0.9.11",
+        "scikit-learn>=1.6",
+        "scipy>=1.13",
+        "tqdm>=4.66",
+        "zstandard>=0.23",
+    ],
+    extras_require={
+        "parser": ["stanza>=1.10"],
+        "train": ["onnx>=1.17", "torch>=2.6", "transformers>=4.50"],
+        "dev": ["duckdb", "hypothesis", "mypy", "pandas", "pytest", "ruff"],
+    },
+    entry_points={"console_scripts": ["ceevent = ceevent_pipelines.cli:main"]},
+)
