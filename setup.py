@@ -32,7 +32,8 @@ setup(
     },
     install_requires=[
         "apache-beam>=2.76,<3",
-        "chardet>=7",
+        "backports.zstd>=1; python_version < '3.14'",
+        "chardet>=7.9",
         "highspy>=1.8",
         "jieba>=0.42.1",
         "numpy>=2",
@@ -41,10 +42,10 @@ setup(
         "pulp>=3,<4",
         "pyarrow>=17",
         "python-crfsuite>=0.9.11",
+        "python-dateutil>=2.8",
         "scikit-learn>=1.6",
         "scipy>=1.13",
         "tqdm>=4.66",
-        "zstandard>=0.23",
     ],
     extras_require={
         "parser": ["stanza>=1.10"],
