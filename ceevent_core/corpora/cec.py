@@ -1,0 +1,62 @@
+"""The XML of the Chinese Emergency Corpus and of CEEC: one article a file, labelled inline."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from ceevent_core.corpora.labelled import Labelled, Problems
+from ceevent_core.decoding import read_text
+from ceevent_core.errors import UserError
+from ceevent_core.records import Argument, Event
+
+_INDENTATION = re.compile(r"^\s+|\s+$|\s*\n\s*")
+_STRUCTURE = {"Content", "Paragraph", "Sentence", "Event", "Denoter", "Erelation", "Title"}
+
+
+def read(path: Path, problems: Problems) -> Iterator[Labelled]:
+    try:
+        root = ElementTree.fromstring(read_text(path).lstrip())
+    except ElementTree.ParseError as error:
+        raise UserError(f"{path}: not well-formed XML: {error}") from None
+    # The title is unlabelled, so only the content is read.
+    content = next((child for child in root if _name(child) == "Content"), None)
+    if content is None:
+        raise UserError(f"{path}: found no <Content> in <{root.tag}>; expected CEC's XML")
+    text, spans = _flatten(content)
+
+    def event(denoter: Element, parent: Element) -> Event:
+        arguments = tuple(
+            Argument(_name(child), text[slice(*spans[child])], *spans[child])
+            for child in parent
+            if _name(child) not in _STRUCTURE
+        )
+        trigger = text[slice(*spans[denoter])]
+        return Event(denoter.get("type", ""), trigger, *spans[denoter], arguments=arguments)
+
+    events = [event(c, parent) for parent in content.iter() for c in parent if _name(c) == "Denoter"]
+    yield Labelled(str(path), text, problems.sound_events(str(path), text, events), "cec")
+
+
+def _name(element: Element) -> str:
+    return element.tag.capitalize()
+
+
+def _flatten(content: Element) -> tuple[str, dict[Element, tuple[int, int]]]:
+    text = ""
+    spans = {}
+
+    def visit(element: Element) -> None:
+        nonlocal text
+        if _name(element) == "Paragraph" and text:
+            text += "\n\n"
+        start = len(text)
+        text += _INDENTATION.sub("", element.text or "")
+        for child in element:
+            visit(child)
+            text += _INDENTATION.sub("", child.tail or "")
+        spans[element] = start, len(text)
+
+    visit(content)
+    return text, spans

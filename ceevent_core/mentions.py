@@ -1,0 +1,52 @@
+"""What passes between the stages, a batch at a time. Positions index a `Parsed` batch."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ceevent_core.arrays import Array, Columns, groups
+
+
+@dataclass(frozen=True)
+class Spans(Columns):
+    start: Array
+    end: Array
+
+    @property
+    def key(self) -> Array:
+        """One integer for each span, ordered by start and then end."""
+        return self.start.astype(np.int64) << 16 | self.end - self.start
+
+    def distinct(self) -> "Spans":
+        return Spans(self.start, self.end)[groups(self.key)[1]]
+
+
+@dataclass(frozen=True)
+class Triggers(Spans):
+    """(span, type) pairs, sorted by position and type."""
+
+    type: Array
+    log_odds: Array
+
+
+@dataclass(frozen=True)
+class Arguments(Spans):
+    """Role fillers, sorted by their trigger's row and then by position."""
+
+    trigger: Array
+    role: Array
+    confidence: Array
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """Possible events: scored triggers, each with the arguments that it would have."""
+
+    triggers: Triggers
+    arguments: Arguments
+
+    def select(self, chosen: Array) -> "Mentions":
+        """Keeps the triggers where the mask `chosen` is true."""
+        arguments = self.arguments[chosen[self.arguments.trigger]]
+        renumbered = (chosen.cumsum() - 1)[arguments.trigger]
+        return Mentions(self.triggers[chosen], replace(arguments, trigger=renumbered))

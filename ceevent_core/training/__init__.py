@@ -1,0 +1,1 @@
+"""From a labelled corpus and a recipe to a model."""
