@@ -31,11 +31,12 @@ setup(
         "ceevent_schemas": ["ontologies/*.json"],
     },
     install_requires=[
-        "apache-beam>=2.76,<3",
+        "apache-beam>=2.77,<2.80",
         "backports.zstd>=1; python_version < '3.14'",
         "chardet>=7.9",
         "highspy>=1.8",
         "jieba>=0.42.1",
+        "joblib>=1.3",
         "numpy>=2",
         "onnxruntime>=1.20",
         "opencc>=1.1.9",
@@ -48,9 +49,11 @@ setup(
         "tqdm>=4.66",
     ],
     extras_require={
+        "aws": ["boto3>=1.36"],
+        "gcp": ["apache-beam[gcp]"],
         "parser": ["stanza>=1.10"],
         "train": ["onnx>=1.17", "torch>=2.6", "transformers>=4.50"],
-        "dev": ["duckdb", "hypothesis", "mypy", "pandas", "pytest", "ruff"],
+        "dev": ["boto3>=1.36", "duckdb", "hypothesis", "mypy", "pandas", "pytest", "ruff"],
     },
     entry_points={"console_scripts": ["ceevent = ceevent_pipelines.cli:main"]},
 )

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from ceevent_pipelines.readers.dates import parse_date
 from ceevent_pipelines.readers.fields import find_field, no_text_field, to_document
-from ceevent_pipelines.readers.formats import choose_format
+from ceevent_pipelines.readers.formats import read_rows
 from ceevent_pipelines.readers.input_file import SURROGATE, InputFile
 from ceevent_pipelines.readers.records import Document, ReadOptions, Reject, Unusable
 
@@ -34,7 +34,7 @@ def read_documents(
     line, has_text, lacking, names = 0, False, 0, dict[str, None]()
     try:
         file = InputFile(stream, source, options, on_encoding)
-        for row in choose_format(file)(file):
+        for row in read_rows(file):
             line = row.line
             if not has_text and isinstance(row.fields, dict):
                 has_text = find_field(row.fields, options.text_field) is not None

@@ -9,7 +9,7 @@ from dateutil import parser
 
 _NO_DATE = {"", "-", "--", "/", "0", "n/a", "#n/a", "na", "nan", "nat", "none", "null", "\\n"}
 _NO_DATE |= {"0000-00-00", "0000-00-00 00:00:00", "无", "無", "未知", "不详", "不詳"}
-_YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) *[-/.年_ ] *(\d\d?) *[-/.月_ ] *(\d\d?)(?![\d:])")
+_YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) *[-/.年_ ] *(\d\d?) *[-/.月_ ] *(\d\d?)(?:\d\d:|(?!\d))")
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:\d{4}|\d{6}|[t ].*|\.0)?$")
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}){0,3}(?:\.\d+)?")
 _EXCEL_DAYS = re.compile(r"([2-6]\d{4})(?:\.\d+)?")
@@ -47,7 +47,9 @@ def _readings(text: str) -> set[datetime.date]:
         return {datetime.date(1899, 12, 30) + datetime.timedelta(int(match[1]))}
     # Opposite assumptions agree only where the text leaves nothing open.
     return {
-        parser.parse(text, default=default, dayfirst=day, yearfirst=year, ignoretz=True).date()
+        parser.parse(
+            text.upper(), default=default, dayfirst=day, yearfirst=year, ignoretz=True
+        ).date()
         for default, day, year in [
             (datetime.datetime(2000, 1, 1), True, False),
             (datetime.datetime(2004, 3, 2), False, False),

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -15,6 +16,7 @@ from ceevent_pipelines.readers.input_file import SURROGATE, InputFile
 from ceevent_pipelines.readers.records import Document, Reason, Row, Unusable
 
 _LONGEST_NAME = _LONGEST_DATE = 100
+_WHOLE_NUMBER_POINT = re.compile(r"^(\d+)\.0$")  # pandas writes ids so once one is missing
 
 
 def same_name(found: str, wanted: str) -> bool:
@@ -45,8 +47,7 @@ def _absent(wanted: str, names: Iterable[str]) -> str:
 def to_document(row: Row, file: InputFile) -> Document:
     """Raises Unusable for a row that is not one."""
     if SURROGATE.search(row.raw):
-        detail = f"not valid {file.encoding}; if the file is in another encoding, give --encoding"
-        raise Unusable(Reason.BAD_BYTES, detail)
+        raise file.not_decodable()
     if isinstance(row.fields, Unusable):
         raise row.fields
     options = file.options
@@ -67,11 +68,12 @@ def to_document(row: Row, file: InputFile) -> Document:
     except ValueError as error:
         raise Unusable(Reason.BAD_DATE, str(error)) from error
     columns = dict(zip(options.keep, kept, strict=True))
-    return Document((id_ or "").strip() or None, day, text, columns, file.source, row.line)
+    id_ = _WHOLE_NUMBER_POINT.sub(r"\1", (id_ or "").strip())
+    return Document(id_ or None, day, text, columns, file.source, row.line)
 
 
 def _as_text(value: Any) -> str | None:
-    """One spelling whatever the format: 7, 7.0 and "7" are the same id, and blank is missing."""
+    """One spelling whatever the format: 7, 7.0 and "7" are the same, and blank is missing."""
     match value:
         case None | "":
             return None

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from ceevent_core.decoding import BOM, detect_encoding
 from ceevent_pipelines.readers import compression, limits
-from ceevent_pipelines.readers.records import ReadOptions
+from ceevent_pipelines.readers.records import ReadOptions, Reason, Unusable
 
 HEAD_BYTES = 1 << 15
 
@@ -39,7 +39,7 @@ class InputFile:
         options: ReadOptions,
         on_encoding: Callable[[str], None],
     ) -> None:
-        self.stream, self.source, self.options = stream, source, options
+        self.source, self.options = source, options
         self._on_encoding = on_encoding
         self.stem, self.suffix = splitext(basename(source))
         if self.suffix.lower() in compression.SUFFIXES:
@@ -59,6 +59,10 @@ class InputFile:
     def preview(self) -> str:
         """The start of the text, to tell its layout from."""
         return self.head.decode(self.encoding, MARK_BAD_BYTES).removeprefix(BOM)
+
+    def not_decodable(self) -> Unusable:
+        detail = f"not valid {self.encoding}; if the file is in another encoding, give --encoding"
+        return Unusable(Reason.BAD_BYTES, detail)
 
     def text(self) -> io.TextIOWrapper:
         stream = io.BufferedReader(compression.BlockStream(self.blocks))

@@ -44,7 +44,7 @@ class Document:
 
 @dataclass(frozen=True, slots=True)
 class Reject:
-    """A record, or the rest of a file, that cannot be used. `reason` is one of few, for counting."""
+    """A record, or the rest of a file, that cannot be used. `reason` is a Reason's value."""
 
     source: str
     line: int
