@@ -28,10 +28,11 @@ setup(
     package_data={
         "": ["py.typed"],
         "ceevent_core": ["bundled/*/*"],
+        "ceevent_runners.flink": ["conf/*"],
         "ceevent_schemas": ["ontologies/*.json"],
     },
     install_requires=[
-        "apache-beam>=2.77,<2.80",
+        "apache-beam>=2.79,<2.80",  # 2.77 opens its loopback workers to the network
         "backports.zstd>=1; python_version < '3.14'",
         "chardet>=7.9",
         "highspy>=1.8",
@@ -44,6 +45,7 @@ setup(
         "pyarrow>=17",
         "python-crfsuite>=0.9.11",
         "python-dateutil>=2.8",
+        "requests>=2.32",
         "scikit-learn>=1.6",
         "scipy>=1.13",
         "tqdm>=4.66",
@@ -51,6 +53,7 @@ setup(
     extras_require={
         "aws": ["boto3>=1.36"],
         "gcp": ["apache-beam[gcp]"],
+        "dev-gcp": ["apache-beam[gcp]", "gcp-storage-emulator", "pytest"],
         "parser": ["stanza>=1.10"],
         "train": ["onnx>=1.17", "torch>=2.6", "transformers>=4.50"],
         "dev": ["boto3>=1.36", "duckdb", "hypothesis", "mypy", "pandas", "pytest", "ruff"],

@@ -1,0 +1,103 @@
+"""The element that flows through the pipeline: many documents, as rows of the output tables."""
+
+import datetime
+import hashlib
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+from ceevent_pipelines.readers import Document, Reject
+from ceevent_schemas.tables import REJECTS, kept_column, schema_of
+
+BATCH_CHARACTERS = 50_000
+MODEL_ERROR = "model_error"  # the reason for rejecting a document on which the model raised
+_ROW_CHARACTERS = 20  # what a row costs beside its text, so that empty ones fill a batch too
+_COMPRESSED = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+
+
+class Keyed(NamedTuple):
+    key: str
+    record: Document | Reject
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """`events` is None until they are extracted. The stages pass `label` on untouched."""
+
+    documents: pa.Table
+    rejects: pa.Table
+    events: pa.Table | None = None
+    label: Any = None
+
+    @property
+    def tables(self) -> dict[str, pa.Table]:
+        return {"events": self.events, "documents": self.documents, "rejects": self.rejects}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A runner holds shuffled batches in memory or sends them over the network.
+        tables = (self.documents, self.rejects, self.events)
+        return _unpack, ([_pack(rows) for rows in tables if rows is not None], self.label)
+
+
+def _pack(rows: pa.Table) -> bytes:
+    data = pa.BufferOutputStream()
+    with pa.ipc.new_stream(data, rows.schema, options=_COMPRESSED) as stream:
+        stream.write_table(rows)
+    return data.getvalue().to_pybytes()
+
+
+def _unpack(packed: list[bytes], label: Any) -> Batch:
+    options = pa.ipc.IpcReadOptions(use_threads=False)
+    tables = [pa.ipc.open_stream(data, options=options).read_all() for data in packed]
+    return Batch(tables[0], tables[1], tables[2] if tables[2:] else None, label)
+
+
+def fingerprint(record: Document | Reject, scope: str = "") -> str:
+    """Equal for records that say the same, wherever they stand within `scope`."""
+    if isinstance(record, Document):
+        content = f"{scope}\0{record.id!r}\0{record.date}\0{record.text}"
+    else:
+        content = f"{scope}\0{record.reason}\0{record.raw}"
+    return hashlib.sha256(content.encode(errors="surrogatepass")).hexdigest()[:32]
+
+
+def weight(record: Document | Reject) -> int:
+    """What a record adds to a batch, in characters."""
+    if isinstance(record, Reject):
+        return _ROW_CHARACTERS + len(record.raw)
+    return _ROW_CHARACTERS + len(record.text) + sum(map(len, filter(None, record.kept.values())))
+
+
+def to_batch(
+    rows: Sequence[Keyed],
+    run_id: str | None = None,
+    kept_columns: Sequence[str] = (),
+    default_date: datetime.date | None = None,
+    label: Any = None,
+) -> Batch:
+    documents = [record for _, record in rows if isinstance(record, Document)]
+    columns: dict[str, list[Any]] = {
+        "doc_key": [key for key, record in rows if isinstance(record, Document)],
+        "doc_id": [document.id for document in documents],
+        "doc_date": [document.date or default_date for document in documents],
+        "run_id": [run_id] * len(documents),
+        "source": [document.source for document in documents],
+        "line": [document.line for document in documents],
+        "text": [document.text for document in documents],
+    }
+    for name in documents[0].kept if documents else ():
+        columns[kept_column(name)] = [document.kept[name] for document in documents]
+    schema = schema_of("documents", kept_columns)
+    absent = [None] * len(documents)
+    rejects = [
+        asdict(record) | {"reject_key": key, "run_id": run_id}
+        for key, record in rows
+        if isinstance(record, Reject)
+    ]
+    return Batch(
+        pa.Table.from_pydict({name: columns.get(name, absent) for name in schema.names}, schema),
+        pa.Table.from_pylist(rejects, REJECTS),
+        label=label,
+    )

@@ -1,0 +1,31 @@
+"""Reads a part of the output back as batches, to extract its events again."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ceevent_pipelines.batch import BATCH_CHARACTERS, MODEL_ERROR, Batch
+from ceevent_pipelines.job.receipt import Label, Receipt
+from ceevent_pipelines.job.settings import Run
+from ceevent_pipelines.output.parts import part_file, read_rows
+from ceevent_schemas.tables import REJECTS, conform, schema_of
+
+
+def batches_of_part(part: str, run: Run) -> Iterator[Batch]:
+    """Nothing if the user has deleted the part's documents; its events then stay as they are."""
+    documents = read_rows(f"{run.output}/{part_file('documents', part)}")
+    if not documents:
+        return
+    documents = conform(documents, schema_of("documents", run.kept_columns))
+    rejects = read_rows(f"{run.output}/{part_file('rejects', part)}") or REJECTS.empty_table()
+    rejects = rejects.filter(pc.not_equal(rejects["reason"], MODEL_ERROR))
+
+    batch_numbers = np.cumsum(pc.utf8_length(documents["text"])) // BATCH_CHARACTERS
+    starts = np.unique(batch_numbers, return_index=True)[1].tolist()
+    for start, end in zip(starts, [*starts[1:], None], strict=True):
+        if end is None:
+            label = Label(part, start, Receipt(part, is_redo=True))
+            yield Batch(documents[start:], rejects, label=label)
+        else:
+            yield Batch(documents[start:end], rejects[:0], label=Label(part, start))

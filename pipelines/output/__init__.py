@@ -1,0 +1,1 @@
+"""The output folder: three tables, and the ledger of what they hold."""

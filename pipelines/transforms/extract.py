@@ -1,0 +1,75 @@
+"""The stages in a row."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import apache_beam as beam
+
+from ceevent_pipelines.models import ModelRef
+from ceevent_pipelines.transforms.records import BatchRecords, UnbatchRows
+from ceevent_pipelines.transforms.stages import (
+    AssembleEvents,
+    GroupByDocument,
+    ParseDocuments,
+    ScoreMentions,
+    SolveConstraints,
+    as_reference,
+)
+
+
+class ExtractBatches(beam.PTransform):
+    """Batches of documents to the same batches with their events."""
+
+    def __init__(self, model: str | ModelRef = "emergency") -> None:
+        super().__init__()
+        self._model = as_reference(model)
+
+    def expand(self, batches: beam.PCollection) -> beam.PCollection:
+        model = self._model
+        whole, pieces = batches | ParseDocuments()
+        # Two branches, because a runner can fuse this one: short documents are never shuffled.
+        short = whole | ScoreMentions(model) | SolveConstraints(model) | AssembleEvents(model)
+        long = (
+            pieces
+            | "SpreadPieces" >> beam.Reshuffle()
+            | "ScorePieces" >> ScoreMentions(model)
+            | GroupByDocument()
+            | "SolveLong" >> SolveConstraints(model)
+            | "AssembleLong" >> AssembleEvents(model)
+        )
+        return (short, long) | beam.Flatten()
+
+
+class Tables(NamedTuple):
+    """Collections of dicts, with the columns of the output tables."""
+
+    events: beam.PCollection
+    documents: beam.PCollection
+    rejects: beam.PCollection
+
+
+class ExtractEvents(beam.PTransform):
+    """Dicts with `text`, and optionally `id` and `date`, to Tables.
+
+        tables = pipeline | beam.Create([{"text": "昨天发生地震。"}]) | ExtractEvents("emergency")
+        tables.events | beam.Map(print)
+
+    `model` is a bundled model's name, or a folder that the workers can read.
+    """
+
+    def __init__(
+        self,
+        model: str = "emergency",
+        *,
+        text_field: str = "text",
+        id_field: str = "id",
+        date_field: str = "date",
+        keep: Sequence[str] = (),
+    ) -> None:
+        super().__init__()
+        self._batch = BatchRecords(text_field, id_field, date_field, keep)
+        self._extract = ExtractBatches(model)
+
+    def expand(self, records: beam.PCollection) -> Tables:
+        batches = records | self._batch | self._extract
+        return Tables(*(batches | table.title() >> UnbatchRows(table) for table in Tables._fields))
