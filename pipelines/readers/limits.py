@@ -1,6 +1,6 @@
 """Past these, input is rejected: they bound the memory and time that one record can cost."""
 
-from ceevent_pipelines.readers.records import Reason, Row, Unusable
+from ceevent_pipelines.readers.records import Reason, Unusable
 
 DOCUMENT_CHARACTERS = 2_000_000
 RECORD_CHARACTERS = 16_000_000  # JSON may spend six on each character of a document
@@ -10,9 +10,9 @@ INFLATION = 200
 INFLATION_BLOCK = 16 << 20
 
 
-def oversized_record(line: int, start: str) -> Row:
+def oversized_record(raw: str) -> tuple[str, Unusable]:
     detail = f"the record is longer than {RECORD_CHARACTERS:,} characters; only its start is kept"
-    return Row(line, start[:1000], Unusable(Reason.TOO_LARGE, detail))
+    return raw[:1000], Unusable(Reason.TOO_LARGE, detail)
 
 
 def check_inflation(packed: int, inflated: int) -> None:

@@ -89,15 +89,15 @@ def _split(lines: "_Lines", header: Header) -> Iterator[tuple[int, str, list[str
             return
         except csv.Error:
             number, raw = lines.take(rewind=True)
-            yield number, *_misquoted(number, raw, header)
+            yield number, *_misquoted(raw, header)
         else:
             number, raw = lines.take()
             yield number, raw.rstrip("\r\n"), cells
 
 
-def _misquoted(number: int, raw: str, header: Header) -> tuple[str, list[str] | Unusable]:
+def _misquoted(raw: str, header: Header) -> tuple[str, list[str] | Unusable]:
     if len(raw) > limits.RECORD_CHARACTERS:
-        return limits.oversized_record(number, raw)[1:]
+        return limits.oversized_record(raw)
     line = raw.rstrip("\r\n")
     cells = line.split("\t")
     # Most TSV is written without quoting, so there a quote is just text.

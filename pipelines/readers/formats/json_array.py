@@ -31,7 +31,7 @@ def read(file: InputFile) -> Iterator[Row]:
             yield json_lines.parse_record(line, buffer[start:end])
             line, position = line + buffer.count("\n", start, end), end
         elif len(buffer) - start > limits.RECORD_CHARACTERS:
-            yield limits.oversized_record(line, buffer[start:])
+            yield Row(line, *limits.oversized_record(buffer[start:]))
             raise Unusable(Reason.DAMAGED_FILE, "the file cannot be read past that record")
         elif exhausted:
             break

@@ -19,7 +19,7 @@ def read(file: InputFile) -> Iterator[Row]:
 
 def parse_record(line: int, raw: str) -> Row:
     if len(raw) > limits.RECORD_CHARACTERS:
-        return limits.oversized_record(line, raw)
+        return Row(line, *limits.oversized_record(raw))
     try:
         record = _DECODER.decode(raw)
         too_deep = raw.count("[") + raw.count("{") > limits.NESTING and _too_deep(record)
