@@ -2,37 +2,61 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Any
 
 from ceevent_core.errors import UserError
+
+LOCAL = "DirectRunner"
+# Each module has `check(options, local_paths)`, which raises UserError and returns more options.
+CLUSTERS = {"FlinkRunner": "flink", "PortableRunner": "flink", "DataflowRunner": "dataflow"}
 
 
 @dataclass(frozen=True)
 class Runner:
     name: str
-    beam_args: Sequence[str] = ()
+    beam_args: Sequence[str] = field(default=(), repr=False)  # a local run's may hold keys
 
     @property
     def is_local(self) -> bool:
-        return self.name.lower() in ("direct", "directrunner")
+        return self.name == LOCAL
 
     @contextmanager
     def pipeline_options(self) -> Iterator[Any]:
-        from apache_beam.options.pipeline_options import PipelineOptions
+        """Options for one pipeline on a cluster. Run it, and wait for it, inside the block."""
+        from ceevent_runners.submission import submission
 
-        yield PipelineOptions(list(self.beam_args))
+        with submission(self.beam_args) as options:
+            yield options
 
 
 def choose_runner(beam_args: Sequence[str], paths: Sequence[str]) -> Runner:
-    if not beam_args:  # spares a run with nothing to do the import of Beam
-        return Runner("DirectRunner")
-    from apache_beam.options.pipeline_options import PipelineOptions
+    """Finds the mistakes that would otherwise show minutes after submission.
 
-    known = PipelineOptions([]).get_all_options()
-    for argument in beam_args:
-        name = argument.partition("=")[0]
-        if name.startswith("-") and name.lstrip("-") not in known:
-            raise UserError(f"unknown option {name} (see `ceevent extract --help`)")
-    runner = PipelineOptions(list(beam_args)).get_all_options()["runner"]
-    return Runner(runner or "DirectRunner", beam_args)
+    `paths` are those that workers must reach.
+    """
+    if not beam_args:  # spares a run with nothing to do the import of Beam
+        return Runner(LOCAL)
+    from ceevent_runners import beam_options
+
+    options = beam_options.parse(beam_args)
+    name = options.runner = _full_name(options.runner or LOCAL)
+    if name == LOCAL:
+        beam_options.check_local(options)
+        return Runner(name, beam_args)
+    beam_options.check_cluster(options)
+    cluster = import_module(f"{__name__}.{CLUSTERS[name]}")
+    defaults = cluster.check(options, [path for path in paths if "://" not in path])
+    # The last value of an option counts.
+    runner = Runner(name, [*defaults, *beam_args, f"--runner={name}"])
+    beam_options.validate(runner.beam_args, name)
+    return runner
+
+
+def _full_name(given: str) -> str:
+    names = (LOCAL, *CLUSTERS)
+    for name in names:
+        if given.lower() in (name.lower(), name.lower().removesuffix("runner")):
+            return name
+    raise UserError(f"unsupported runner {given!r}; choose one of {', '.join(names)}")
