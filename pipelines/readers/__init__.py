@@ -10,7 +10,7 @@ from typing import BinaryIO
 from ceevent_pipelines.readers.dates import parse_date
 from ceevent_pipelines.readers.fields import find_field, no_text_field, to_document
 from ceevent_pipelines.readers.formats import read_rows
-from ceevent_pipelines.readers.input_file import SURROGATE, InputFile
+from ceevent_pipelines.readers.input_file import SHOW_BAD_BYTES, InputFile
 from ceevent_pipelines.readers.records import Document, ReadOptions, Reject, Unusable
 
 __all__ = ["Document", "ReadOptions", "Reject", "parse_date", "read_documents"]
@@ -53,9 +53,5 @@ def read_documents(
 
 
 def _reject(source: str, line: int, fault: Unusable, raw: str) -> Reject:
-    return Reject(source, line, fault.reason.value, _storable(fault.detail), _storable(raw))
-
-
-def _storable(text: str) -> str:
-    """Shows undecodable bytes as \\xff, which Parquet can hold."""
-    return SURROGATE.sub(lambda byte: f"\\x{ord(byte[0]) & 0xFF:02x}", text)
+    detail, raw = fault.detail.translate(SHOW_BAD_BYTES), raw.translate(SHOW_BAD_BYTES)
+    return Reject(source, line, fault.reason.value, detail, raw)

@@ -19,6 +19,7 @@ HEAD_BYTES = 1 << 15
 # Python's own "surrogateescape" gives up on the low bytes of UTF-16 and GB18030.
 MARK_BAD_BYTES = "ceevent.mark"
 SURROGATE = re.compile("[\ud800-\udfff]")
+SHOW_BAD_BYTES = {0xDC00 + byte: f"\\x{byte:02x}" for byte in range(256)}  # Parquet can hold that
 
 
 def _mark_bad_bytes(error: UnicodeError) -> tuple[str, int]:
