@@ -30,12 +30,23 @@ class Triggers(Spans):
 
 
 @dataclass(frozen=True)
+class Choices(Triggers):
+    """The pairs among which the solver picks."""
+
+    tagged: Array  # whether the CRF proposed the span
+
+
+@dataclass(frozen=True)
 class Arguments(Spans):
     """Role fillers, sorted by their trigger's row and then by position."""
 
     trigger: Array
     role: Array
     confidence: Array
+
+    @classmethod
+    def none(cls) -> "Arguments":
+        return cls(*np.zeros((5, 0), np.int64))
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,9 @@ def read(path: Path, problems: Problems) -> Iterator[Labelled]:
         trigger = text[slice(*spans[denoter])]
         return Event(denoter.get("type", ""), trigger, *spans[denoter], arguments=arguments)
 
-    events = [event(c, parent) for parent in content.iter() for c in parent if _name(c) == "Denoter"]
+    events = [
+        event(c, parent) for parent in content.iter() for c in parent if _name(c) == "Denoter"
+    ]
     yield Labelled(str(path), text, problems.sound_events(str(path), text, events), "cec")
 
 

@@ -36,7 +36,9 @@ class Problems:
         def is_sound(label: Event | Argument) -> bool:
             name, claimed, start, end = label[:4]
             found = text[start:end]
-            if not (0 <= start < end <= len(text) and normalize(found)):
+            if not name:
+                self.add(place, "a label with no type", f"{claimed!r} at {start}")
+            elif not (0 <= start < end <= len(text) and normalize(found)):
                 self.add(place, "offsets that hold no text", f"{name} at {start}-{end}")
             elif normalize(found) != normalize(claimed):
                 detail = f"{name} {claimed!r} at {start}-{end}, where the text has {found!r}"

@@ -55,6 +55,12 @@ class Parsed:
     def sentences(self) -> list[str]:
         return [self.text[i:j] for i, j in pairwise(self.bounds.tolist())]
 
+    def beside(self, position: Array, step: int) -> Array:
+        """The character `step` places on, or zero beyond the sentence."""
+        sentence, other = self.sentence[position], position + step
+        inside = (other >= self.bounds[sentence]) & (other < self.bounds[sentence + 1])
+        return self.codes[other * inside] * inside
+
     def hashes(self, start: Array, end: Array) -> Array:
         """A 64-bit hash of each span's characters, the same wherever they stand."""
         sums, inverses = self._polynomial

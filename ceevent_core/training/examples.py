@@ -59,7 +59,7 @@ def align(documents: Sequence[Labelled], ontology: Ontology, problems: Problems)
         sentences = range(*first_sentence[index : index + 2])
         begins = parsed.origin[parsed.bounds[sentences]]
         for event in document.events:
-            where = f"{event.type or 'untyped'} {event.trigger!r} at {event.start}"
+            where = f"{event.type} {event.trigger!r} at {event.start}"
             if event.type not in ontology.events:
                 problems.add(document.place, "a type that the ontology lacks", where)
                 continue

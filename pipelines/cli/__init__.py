@@ -15,6 +15,10 @@ from ceevent_pipelines.cli.common import Exit
 
 COMMANDS = {
     "extract": "extract",
+    "try": "try_text",
+    "train": "train",
+    "evaluate": "evaluate",
+    "models": "models",
 }
 
 

@@ -1,0 +1,1 @@
+"""Sources of spans that may be triggers."""

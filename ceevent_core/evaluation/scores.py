@@ -1,0 +1,74 @@
+"""The measures of Li et al., section 5.1: micro-averaged, on exact spans."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ceevent_core.arrays import Array
+from ceevent_core.records import Event
+
+MEASURES = {
+    "TI": "trigger position",
+    "TC": "trigger position and type",
+    "AI": "argument position and event type",
+    "AC": "those and the role",
+    "AC+T": "those and the right trigger",
+}
+RESAMPLES = 1000
+
+
+class Counts(NamedTuple):
+    correct: int
+    predicted: int
+    gold: int
+
+    @property
+    def precision(self) -> float:
+        return 100 * self.correct / max(self.predicted, 1)
+
+    @property
+    def recall(self) -> float:
+        return 100 * self.correct / max(self.gold, 1)
+
+    @property
+    def f1(self) -> float:
+        return 200 * self.correct / max(self.predicted + self.gold, 1)
+
+
+def claims(events: Iterable[Event]) -> dict[str, set[tuple]]:
+    """What a document's events assert under each measure."""
+    found: dict[str, set[tuple]] = {measure: set() for measure in MEASURES}
+    for event in events:
+        found["TI"].add((event.start, event.end))
+        found["TC"].add((event.start, event.end, event.type))
+        for role, _, start, end, _ in event.arguments:
+            found["AI"].add((start, end, event.type))
+            found["AC"].add((start, end, event.type, role))
+            found["AC+T"].add((start, end, event.type, role, event.start, event.end))
+    return found
+
+
+class Scores:
+    """Takes one list of events for each document."""
+
+    def __init__(
+        self, gold: Iterable[Iterable[Event]], predicted: Iterable[Iterable[Event]]
+    ) -> None:
+        documents = [(claims(g), claims(p)) for g, p in zip(gold, predicted, strict=True)]
+        self._counts: dict[str, Array] = {
+            m: np.array([(len(g[m] & p[m]), len(p[m]), len(g[m])) for g, p in documents])
+            for m in MEASURES
+        }
+
+    def __getitem__(self, measure: str) -> Counts:
+        return Counts(*self._counts[measure].sum(axis=0).tolist())
+
+    def interval(self, measure: str) -> Sequence[float]:
+        """The 95% bootstrap interval of F1, over documents."""
+        counts, random = self._counts[measure], np.random.default_rng(0)
+        resampled = [
+            Counts(*counts[random.integers(len(counts), size=len(counts))].sum(axis=0)).f1
+            for _ in range(RESAMPLES)
+        ]
+        return np.percentile(resampled, [2.5, 97.5]).tolist()

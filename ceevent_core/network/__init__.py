@@ -1,0 +1,1 @@
+"""Running a network: its inputs, and triggers and arguments from its outputs. No torch."""

@@ -1,0 +1,58 @@
+"""The parts that a recipe can name. A new part is one module and one line in `PARTS`.
+
+A part's `train` writes its files into the model's folder, and its constructor reads them. It then
+serves in one or more of the roles below, on whole batches, and from any thread.
+"""
+
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, Protocol
+
+from ceevent_core.arrays import Array
+from ceevent_core.batch import Batch
+from ceevent_core.mentions import Arguments, Spans, Triggers
+from ceevent_schemas.ontology import Ontology
+
+if TYPE_CHECKING:
+    from ceevent_core.training.lesson import Lesson
+
+# Imported on use, so that a model pays only for its own libraries.
+PARTS = {
+    "known-triggers": "candidates.known:KnownTriggers",
+    "crf": "candidates.crf:CharacterCrf",
+    "identifier": "scorers.maxent:Identifier",
+    "determiner": "scorers.maxent:Determiner",
+    "network": "scorers.network:NetworkScorer",
+    "linear-roles": "roles.linear:LinearRoles",
+}
+
+
+class Part(Protocol):
+    def __init__(self, folder: Path, ontology: Ontology) -> None: ...
+
+    @classmethod
+    def train(cls, lesson: "Lesson", folder: Path) -> None: ...
+
+
+class Source(Part, Protocol):
+    def propose(self, batch: Batch) -> Spans:
+        """Spans that may be triggers."""
+
+
+class Filter(Part, Protocol):
+    def keep(self, batch: Batch, candidates: Spans) -> Array:
+        """A mask over the candidates."""
+
+
+class Scorer(Part, Protocol):
+    def score(self, batch: Batch, candidates: Spans) -> Array:
+        """Log-odds, with a row for each candidate and a column for each type, or one for all."""
+
+
+class RoleScorer(Part, Protocol):
+    def arguments(self, batch: Batch, triggers: Triggers, floor: float) -> Arguments:
+        """The arguments whose probability is at least `floor`."""
+
+
+def part_class(name: str) -> Any:
+    return resolve_name(f"ceevent_core.{PARTS[name]}")

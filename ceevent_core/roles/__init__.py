@@ -1,0 +1,1 @@
+"""Argument spans and roles, given a trigger."""

@@ -1,0 +1,1 @@
+"""Scorers give each candidate log-odds, of being a trigger or of each type."""

@@ -1,0 +1,54 @@
+"""A model's card: what it extracts, what it learned from, and how it scored on dev."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ceevent_core.corpora.labelled import Labelled
+from ceevent_core.evaluation.scores import MEASURES, Scores
+from ceevent_core.store import Manifest
+
+
+def card(
+    manifest: Manifest, train: Sequence[Labelled], dev: Sequence[Labelled], scores: Scores
+) -> str:
+    recipe = manifest.recipe
+    events = Counter(event.type for document in train for event in document.events)
+    types = [
+        f"| {_cell(type_)} | {events[type_]:,} | {_cell(', '.join(roles))} |"
+        for type_, roles in manifest.ontology.events.items()
+    ]
+    measures = [
+        f"| {name}: {meaning} | {counts.precision:.1f} | {counts.recall:.1f} | {counts.f1:.1f} |"
+        for name, meaning in MEASURES.items()
+        for counts in [scores[name]]
+    ]
+    constraints = [f"{name} ({cost:g})" for name, cost in recipe.constraints.items() if cost]
+    lines = [
+        f"# {manifest.name}",
+        "",
+        manifest.description,
+        "",
+        f"- Id: `{manifest.id}`",
+        f"- Recipe: `{recipe.name}`, with the parts {', '.join(recipe.parts)}",
+        f"- Constraints and their penalties: {', '.join(['C1', 'C2', *constraints])}",
+        f"- Trained on {len(train):,} documents with {events.total():,} events",
+        "",
+        "## Types",
+        "",
+        "| Type | Training events | Roles |",
+        "|---|--:|---|",
+        *types,
+        "",
+        "## Scores on dev",
+        "",
+        f"Thresholds were tuned on these {len(dev):,} documents, so expect a little less elsewhere.",
+        "",
+        "| Measure | Precision | Recall | F1 |",
+        "|---|--:|--:|--:|",
+        *measures,
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _cell(text: str) -> str:
+    return text.translate({ord(mark): f"\\{mark}" for mark in "\\|<[*`"} | {ord("\n"): " "})

@@ -1,0 +1,1 @@
+"""Training networks. Only this package imports torch, which the `train` extra installs."""

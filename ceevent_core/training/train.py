@@ -1,0 +1,95 @@
+"""Trains a recipe's parts, tunes it on dev, and publishes the model's folder whole."""
+
+import hashlib
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ceevent_core.corpora.labelled import Labelled, Problems
+from ceevent_core.errors import UserError
+from ceevent_core.evaluation.scores import Scores
+from ceevent_core.model import Model
+from ceevent_core.parts import part_class
+from ceevent_core.progress import announce
+from ceevent_core.recipes import Recipe
+from ceevent_core.store import CARD, MANIFEST, Manifest, digest
+from ceevent_core.training.card import card
+from ceevent_core.training.corpus import check_size, implied_types, ontology_of
+from ceevent_core.training.examples import align
+from ceevent_core.training.lesson import Lesson
+from ceevent_core.training.tuning import tune
+
+
+def prepare(
+    recipe: Recipe,
+    documents: Sequence[Labelled],
+    output: Path,
+    problems: Problems,
+    *,
+    unlabelled: Sequence[str] = (),
+    base: Path | None = None,
+    seed: int = 0,
+) -> Lesson:
+    """Checks everything that can be checked before the long work starts."""
+    check_size(documents)
+    _check_output(output)
+    ontology = ontology_of(documents, Manifest.read(base).ontology if base else None)
+    examples = align(documents, ontology, problems)
+    if not len(examples.labels.triggers):
+        raise UserError("the corpus has no trigger inside a Chinese sentence")
+    # Checkpoints serve only a run with the very same inputs.
+    labels = [document[1:] for document in documents]
+    inputs = repr((recipe, labels, unlabelled, base and Manifest.read(base).id, seed))
+    work = _work_folder(output) / hashlib.sha256(inputs.encode()).hexdigest()[:12]
+    return Lesson(recipe, ontology, examples, work, seed, unlabelled, base)
+
+
+def train(
+    lesson: Lesson, documents: Sequence[Labelled], dev: Sequence[Labelled], output: Path
+) -> Scores:
+    """Writes the model to `output`, and returns its scores on `dev`."""
+    folder = lesson.work / "model"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    for name in lesson.recipe.parts:
+        announce(f"training {name}")
+        part_class(name).train(lesson, folder)
+
+    manifest = Manifest(
+        name=output.resolve().name,
+        recipe=lesson.recipe,
+        ontology=lesson.ontology,
+        implied=implied_types(documents, lesson.ontology),
+        files={path.name: digest(path) for path in sorted(folder.iterdir())},
+        description=f"{len(lesson.ontology.types)} event types, recipe {lesson.recipe.name}",
+    )
+    manifest = replace(manifest, recipe=tune(Model(folder, manifest), dev))
+    manifest.write(folder)
+    found = Model(folder, manifest).extract_many(document.text for document in dev)
+    scores = Scores([document.events for document in dev], found)
+    (folder / CARD).write_text(card(manifest, documents, dev, scores), encoding="utf-8")
+
+    _check_output(output)
+    if output.exists():
+        output.resolve().rename(lesson.work / "replaced")
+    folder.rename(output.resolve())
+    shutil.rmtree(_work_folder(output))
+    return scores
+
+
+def _work_folder(output: Path) -> Path:
+    return output.resolve().with_name(f".{output.resolve().name}.training")
+
+
+def _check_output(output: Path) -> None:
+    """Only an earlier model is ever replaced."""
+    if not output.exists():
+        return
+    if not output.is_dir():
+        raise UserError(f"{output} is a file; --output names a new folder for the model")
+    ours = {MANIFEST, CARD, *Manifest.read(output).files} if (output / MANIFEST).exists() else ()
+    if others := sorted(path.name for path in output.iterdir() if path.name not in ours):
+        raise UserError(
+            f"{output} holds {others[0]}, which is no part of a model; name a new folder"
+        )

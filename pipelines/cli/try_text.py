@@ -1,0 +1,39 @@
+"""Show the events in one text.
+
+example:
+  ceevent try "5月12日，四川汶川发生地震，救援队连夜赶赴灾区。"
+"""
+
+import argparse
+import json
+
+from ceevent_pipelines.cli.common import add_model_option
+from ceevent_pipelines.cli.reports import print_table
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("text", metavar="TEXT", help="Chinese text")
+    add_model_option(parser)
+    parser.add_argument("--json", action="store_true", help="print the events as a JSON array")
+
+
+def run(args: argparse.Namespace) -> None:
+    from ceevent_core import load_model
+
+    events = load_model(args.model).extract(args.text)
+    if args.json:
+        print(json.dumps([event.to_dict() for event in events], ensure_ascii=False))
+    elif not events:
+        print("No events found.")
+    else:
+        rows = [
+            [
+                event.type,
+                event.trigger,
+                f"{event.start}-{event.end}",
+                f"{event.confidence:.2f}",
+                "  ".join(f"{argument.role}={argument.text}" for argument in event.arguments),
+            ]
+            for event in events
+        ]
+        print_table(["type", "trigger", "offsets", "confidence", "arguments"], rows)
