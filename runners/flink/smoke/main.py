@@ -1,0 +1,153 @@
+"""The checks behind ../smoke-test."""
+
+import argparse
+import json
+import math
+import random
+import shutil
+import signal
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pyarrow.parquet as pq
+from cluster import Cluster
+from processes import Failure, running, wait_for
+
+from ceevent_core.store import bundled_models
+from ceevent_pipelines.batch import BATCH_CHARACTERS
+
+KEYS = {"events": "event_id", "documents": "doc_key", "rejects": "reject_key"}
+LONG_SENTENCES = BATCH_CHARACTERS // 12  # three pieces
+SENTENCES = [
+    "昨天下午，四川省宜宾市发生5.2级地震，造成3人死亡、12人受伤。",
+    "一辆货车在高速公路上与客车相撞，消防人员赶到现场救出被困司机。",
+    "化工厂仓库突然起火并发生爆炸，附近居民已被紧急疏散。",
+    "华岳科技公告称，控股股东将其持有的1200万股股份质押给银行。",
+    "该公司拟以3亿元收购江南电子60%的股权，并已签署合同。",
+    "当天天气晴朗，街上行人不多。",
+]
+Checks = Iterator[tuple[str, Callable[[], str]]]
+
+
+class Bench:
+    """One corpus, and the job run on it."""
+
+    def __init__(self, jars: Path, folder: Path, articles: int) -> None:
+        self._folder, self._corpus = folder, folder / "corpus"
+        self._flink = [
+            "--runner=FlinkRunner",
+            f"--flink_job_server_jar={jars}/job-server.jar",
+            "--parallelism=2",
+        ]
+        choose = random.Random(0).choices
+        # The last is long enough to be split among workers.
+        texts = ["".join(choose(SENTENCES, k=k)) for k in [*[5] * articles, LONG_SENTENCES]]
+        lines = [json.dumps({"id": n, "text": text}) for n, text in enumerate(texts)]
+        self._corpus.mkdir()
+        (self._corpus / "news.jsonl").write_text("\n".join(['{"text": "broken', *lines]))
+        (self._corpus / "快讯 [1].txt").write_text(SENTENCES[0], encoding="gbk")
+
+    def compare(
+        self, name: str, model: str, beam_args: list[str], meanwhile: Callable[[], None]
+    ) -> str:
+        expected = self._folder / f"{model}-direct"
+        if not expected.exists():
+            self._extract(expected, ["--model", model, "--workers=1"])
+        found = self._folder / name.replace(" ", "-")
+        self._extract(found, ["--model", model, *self._flink, *beam_args], meanwhile)
+        return ", ".join(_compare_table(table, expected, found) for table in KEYS)
+
+    def _extract(
+        self, output: Path, options: list[str], meanwhile: Callable[[], None] = lambda: None
+    ) -> None:
+        command = ["ceevent", "extract", str(self._corpus), "--output", str(output), *options]
+        log = Path(f"{output}.log")
+        with running(command, log) as job:
+            meanwhile()
+            wait_for(output.name, lambda: job.poll() is not None)
+        if job.returncode:
+            raise Failure(f"exit code {job.returncode}\n{log.read_text()[-3000:]}")
+
+
+def _compare_table(table: str, *folders: Path) -> str:
+    expected, found = (
+        pq.read_table(folder / table).drop_columns("run_id").sort_by(KEYS[table]).to_pylist()
+        for folder in folders
+    )
+    if not expected or len(found) != len(expected):
+        raise Failure(f"{len(found)} {table} on Flink, {len(expected)} on DirectRunner")
+    for ours, theirs in zip(expected, found, strict=True):
+        if not _equal(ours, theirs):
+            raise Failure(f"{table} differ:\n{ours!s:.1000}\n{theirs!s:.1000}")
+    return f"{len(found):,} {table}"
+
+
+def _equal(a: Any, b: Any) -> bool:
+    match a, b:
+        case dict(), dict():
+            return list(a) == list(b) and _equal(list(a.values()), list(b.values()))
+        case list(), list():
+            return len(a) == len(b) and all(map(_equal, a, b))
+        case float(), float():
+            return math.isclose(a, b, abs_tol=1e-4)
+    return a == b
+
+
+def embedded_checks(jars: Path, folder: Path) -> Checks:
+    bench = Bench(jars, folder, articles=20)
+    for model in bundled_models():
+        yield model, partial(bench.compare, model, model, [], lambda: None)
+
+
+def cluster_checks(jars: Path, folder: Path) -> Checks:
+    bench = Bench(jars, folder, articles=3000)
+
+    def check(name: str, kill: Callable[[], None]) -> str:
+        def interrupt() -> None:
+            wait_for("the job to reach the model", cluster.is_scoring)
+            kill()
+
+        result = bench.compare(name, "emergency", cluster.beam_args, interrupt)
+        if not cluster.restarts():
+            raise Failure("the kill did not disturb the job, so it shows nothing")
+        return result
+
+    with ExitStack() as stack:
+        cluster = Cluster(jars / "lib", folder, stack)
+        for name, kill in [
+            ("Python worker killed", cluster.kill_python_worker),
+            ("TaskManager killed", cluster.kill_task_manager),
+        ]:
+            yield name, partial(check, name, kill)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="smoke-test")
+    parser.add_argument("jars", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("--cluster", action="store_true", help="kill parts of a standalone cluster")
+    args = parser.parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the children are stopped
+    folder, passed, failed = Path(tempfile.mkdtemp(prefix="ceevent-flink-")), 0, 0
+    checks = cluster_checks if args.cluster else embedded_checks
+    for name, check in checks(args.jars.resolve(), folder):
+        started = time.monotonic()
+        try:
+            print(f"{name}: equal in {check()} ({time.monotonic() - started:.0f} s)", flush=True)
+            passed += 1
+        except Failure as failure:
+            print(f"{name}: FAILED, {failure}\nThe logs are in {folder}", flush=True)
+            failed += 1
+    if not failed:
+        shutil.rmtree(folder)
+    print(f"Flink: {passed} passed, {failed} failed")
+    return 1 if failed or not passed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
