@@ -14,7 +14,6 @@ from ceevent_schemas.tables import REJECTS, kept_column, schema_of
 BATCH_CHARACTERS = 50_000
 MODEL_ERROR = "model_error"  # the reason for rejecting a document on which the model raised
 _ROW_CHARACTERS = 20  # what a row costs beside its text, so that empty ones fill a batch too
-_COMPRESSED = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
 
 
 class Keyed(NamedTuple):
@@ -35,23 +34,9 @@ class Batch:
     def tables(self) -> dict[str, pa.Table]:
         return {"events": self.events, "documents": self.documents, "rejects": self.rejects}
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        # A runner holds shuffled batches in memory or sends them over the network.
-        tables = (self.documents, self.rejects, self.events)
-        return _unpack, ([_pack(rows) for rows in tables if rows is not None], self.label)
-
-
-def _pack(rows: pa.Table) -> bytes:
-    data = pa.BufferOutputStream()
-    with pa.ipc.new_stream(data, rows.schema, options=_COMPRESSED) as stream:
-        stream.write_table(rows)
-    return data.getvalue().to_pybytes()
-
-
-def _unpack(packed: list[bytes], label: Any) -> Batch:
-    options = pa.ipc.IpcReadOptions(use_threads=False)
-    tables = [pa.ipc.open_stream(data, options=options).read_all() for data in packed]
-    return Batch(tables[0], tables[1], tables[2] if tables[2:] else None, label)
+    @property
+    def nbytes(self) -> int:
+        return sum(rows.get_total_buffer_size() for rows in self.tables.values() if rows)
 
 
 def fingerprint(record: Document | Reject, scope: str = "") -> str:

@@ -4,6 +4,8 @@ DirectRunner's own `multi_processing` mode is not used. It listens on every inte
 authentication, and counts cores without regard to a container's limit.
 """
 
+import gc
+import logging
 import multiprocessing
 import os
 import signal
@@ -15,7 +17,25 @@ from contextlib import contextmanager
 from multiprocessing.connection import Connection
 from typing import Any
 
-_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+from ceevent_core.errors import UserError
+
+_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "ARROW_DEFAULT_MEMORY_POOL": "system",  # the default one holds on to what a wave has freed
+}
+
+
+def prepare_process() -> None:
+    """For a process that is ours alone. Call it before numpy and Beam are imported."""
+    for name, value in _ENVIRONMENT.items():
+        os.environ.setdefault(name, value)
+    # Imports and batches make many objects and few cycles.
+    gc.set_threshold(200_000)
+    # Beam's import warns about BigQuery's client wherever that is not installed.
+    logging.getLogger().addFilter(lambda record: not str(record.msg).startswith("apitools not"))
+    logging.getLogger("apache_beam.runners.common").disabled = True  # logs what it also raises
 
 
 def allowed_cores() -> int:
@@ -32,6 +52,16 @@ def new_pipeline(beam_args: Sequence[str]) -> Any:
 
     # By this name, because "DirectRunner" first tries to download Prism.
     return beam.Pipeline(FnApiRunner(), PipelineOptions(list(beam_args)))
+
+
+def run_pipeline(pipeline: Any) -> None:
+    """Raises a full disk or a user's mistake as itself, which Beam wraps in a RuntimeError."""
+    try:
+        pipeline.run().wait_until_finish()
+    except RuntimeError as error:
+        if isinstance(cause := error.__cause__ or error.__context__, OSError | UserError):
+            raise cause from None
+        raise
 
 
 @contextmanager
@@ -67,4 +97,4 @@ def _start_worker(lifeline: Connection) -> None:
 
     threading.Thread(target=exit_with_driver, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the driver's to handle
-    os.environ.update(dict.fromkeys(_THREAD_LIMITS, "1"))
+    prepare_process()

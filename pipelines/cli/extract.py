@@ -28,7 +28,7 @@ _LISTED = 10
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(beam_options=[])
     add = parser.add_argument
-    add("inputs", nargs="+", type=_path, metavar="INPUT", help="a file, a folder or a pattern")
+    add("inputs", nargs="*", type=_path, metavar="INPUT", help="a file, a folder or a pattern")
     add("--output", required=True, type=_path, metavar="DIR", help="local, s3:// or gs://")
     add_model_option(parser)
     add("--workers", type=_positive, metavar="N", help="local processes (default: one per core)")
@@ -61,6 +61,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from ceevent_runners.direct import prepare_process
+
+    if not (args.inputs or args.redo):
+        args.parser.error("name an INPUT: a file, a folder or a pattern")
+    prepare_process()
     from ceevent_pipelines.job.driver import Job
 
     job = Job(_request(args))

@@ -1,4 +1,4 @@
 """The job: list the input, compare it with the ledger, and extract what is new, in waves.
 
-listing -> plan -> intake -> local | cluster -> wave -> publish -> report
+listing -> plan -> intake -> local | cluster -> write -> publish -> report
 """

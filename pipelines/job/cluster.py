@@ -13,10 +13,11 @@ from ceevent_pipelines.job.publish import publish_wave, staged_receipts
 from ceevent_pipelines.job.receipt import Receipt
 from ceevent_pipelines.job.redo import batches_of_part
 from ceevent_pipelines.job.settings import Run
-from ceevent_pipelines.job.wave import extract_and_write
+from ceevent_pipelines.job.write import WriteParts
 from ceevent_pipelines.output.folder import OutputFolder
 from ceevent_pipelines.output.ledger import FileRecord, file_record
 from ceevent_pipelines.storage import store_of
+from ceevent_pipelines.transforms import ExtractBatches
 from ceevent_runners import Runner
 
 PART_CHARACTERS = 8_000_000
@@ -46,13 +47,14 @@ class ClusterWaves:
         run = replace(self._run, model=self._run.model.shipped_to(f"{staging}/model"))
         with self._runner.pipeline_options() as options:
             pipeline = beam.Pipeline(options=options)
-            batches = (
+            _ = (
                 pipeline
                 | beam.Create(tasks)
                 | "Read" >> beam.FlatMap(read, run)
                 | "SpreadBatches" >> beam.Reshuffle()
+                | ExtractBatches(run.model)
+                | WriteParts(staging)
             )
-            extract_and_write(batches, run, staging)
             state = pipeline.run().wait_until_finish()
         if state != PipelineState.DONE:
             raise OSError(f"the job ended as {state}, and nothing was published; run again")

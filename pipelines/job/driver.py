@@ -4,7 +4,7 @@ import secrets
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from ceevent_pipelines.job.listing import list_input
@@ -60,17 +60,16 @@ class Job:
         run_id = f"{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime())}-{secrets.token_hex(3)}"
         folder = self._folder
         report = Report(run_id, folder.path, self._model.id, self._runner.name)
-        report_path = f"{folder.path}/reports/{run_id}.json"
         with folder.locked():
             settings = self._settle()
             try:
                 self._update(settings, report)
             except BaseException:
                 with suppress(OSError):  # the first error says more
-                    folder.store.write(report_path, report.encode())
+                    folder.add_report(run_id, report.encode())
                 raise
             report.conclude(self._request.max_rejects)
-            folder.store.write(report_path, report.encode())
+            folder.add_report(run_id, report.encode())
         return report
 
     def _update(self, settings: Ledger, report: Report) -> None:
@@ -82,6 +81,7 @@ class Job:
         if parts := parts_to_redo(folder.ledger):
             for receipt in self._waves(run).redo(parts):
                 report.add(receipt)
+        publish_settings(folder, f"{run_id}-redone", replace(settings, redoing=False))
         add_kept_columns(folder, f"{run_id}-columns")
 
         plan = self._plan()

@@ -4,6 +4,7 @@ Locally the driver does this, and on a cluster each worker does for its share of
 """
 
 import os
+import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
@@ -42,7 +43,7 @@ class Intake:
                 bytes_before = self.bytes_read
                 try:
                     yield from self._read(file, history)
-                except (UserError, OSError) as error:
+                except (UserError, OSError, sqlite3.OperationalError) as error:
                     message = str(error) if _source(file) in str(error) else f"{file.path}: {error}"
                     self._receipt.errors.append(FileError(message, isinstance(error, UserError)))
                 self.bytes_read = bytes_before + file.size

@@ -16,7 +16,7 @@ from ceevent_pipelines.output.ledger import FileRecord
 from ceevent_runners import direct
 
 # In characters. The largest bounds a worker's memory; the first is under a minute for any model.
-FIRST_WAVE, LARGEST_WAVE = 150_000, 2_000_000
+FIRST_WAVE, LARGEST_WAVE = 150_000, 1_500_000
 # Each wave costs a pipeline and a commit, and a kill costs the waves under way.
 SHORTEST_SECONDS, LONGEST_SECONDS = 1, 30
 
@@ -101,18 +101,24 @@ class LocalWaves:
 
 
 def _run_wave(batches: list[Batch], run: Run, staging: str, beam_args: Sequence[str]) -> float:
-    """Returns the seconds that the pipeline took."""
+    """Returns the seconds that the wave took, start-up aside."""
     import apache_beam as beam  # the driver of several workers never needs it
 
-    from ceevent_pipelines.job.wave import extract_and_write
+    from ceevent_pipelines.job.write import WriteParts
+    from ceevent_pipelines.transforms import ExtractBatches
 
     pipeline = direct.new_pipeline(beam_args)
     run.model.load()
     started = time.monotonic()
     _wave_input[:] = reversed(batches)
-    batches.clear()
-    extract_and_write(pipeline | beam.Impulse() | beam.FlatMap(_read_wave), run, staging)
-    pipeline.run().wait_until_finish()
+    _ = (
+        pipeline
+        | beam.Impulse()
+        | "Read" >> beam.FlatMap(_read_wave)
+        | ExtractBatches(run.model, spread=False)
+        | WriteParts(staging, in_order=True)
+    )
+    direct.run_pipeline(pipeline)
     return time.monotonic() - started
 
 

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ceevent_pipelines.batch import MODEL_ERROR
 from ceevent_pipelines.job.receipt import Receipt
 from ceevent_pipelines.job.settings import digest
 from ceevent_pipelines.output.folder import OutputFolder, Step
@@ -35,7 +36,8 @@ def publish_wave(folder: OutputFolder, wave: str, receipts: Sequence[Receipt]) -
     for receipt in receipts:
         entry.finished.add(receipt.part)
         if "documents" in receipt.tables:
-            entry.parts[receipt.part] = made_with
+            failed = receipt.tally.rejects_by_reason[MODEL_ERROR]
+            entry.parts[receipt.part] = made_with._replace(settings="") if failed else made_with
         for record in receipt.files:
             entry.add_file(record)
         for part, keys in receipt.replaces.items():

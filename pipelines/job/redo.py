@@ -22,10 +22,8 @@ def batches_of_part(part: str, run: Run) -> Iterator[Batch]:
     rejects = rejects.filter(pc.not_equal(rejects["reason"], MODEL_ERROR))
 
     batch_numbers = np.cumsum(pc.utf8_length(documents["text"])) // BATCH_CHARACTERS
-    starts = np.unique(batch_numbers, return_index=True)[1].tolist()
-    for start, end in zip(starts, [*starts[1:], None], strict=True):
-        if end is None:
-            label = Label(part, start, Receipt(part, is_redo=True))
-            yield Batch(documents[start:], rejects, label=label)
-        else:
-            yield Batch(documents[start:end], rejects[:0], label=Label(part, start))
+    groups = np.split(np.arange(len(documents)), np.flatnonzero(np.diff(batch_numbers)) + 1)
+    for position, rows in enumerate(groups[:-1]):
+        yield Batch(documents.take(rows), REJECTS.empty_table(), label=Label(part, position))
+    label = Label(part, len(groups) - 1, Receipt(part, is_redo=True))
+    yield Batch(documents.take(groups[-1]), rejects, label=label)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import NamedTuple
 
+from ceevent_pipelines.batch import MODEL_ERROR
 from ceevent_pipelines.job.receipt import FileError, Receipt, Tally
 
 _TOTALS = ("documents", "characters", "events", "rejects", "unchanged", "replaced", "redone")
@@ -46,7 +47,8 @@ class Report:
 
     def conclude(self, limit: RejectLimit | None) -> None:
         totals = self.tally.totals
-        usable = totals["documents"] + totals["unchanged"]
+        failed = self.tally.rejects_by_reason[MODEL_ERROR]  # these are in both tables
+        usable = totals["documents"] + totals["unchanged"] - failed
         if limit is None:
             allowed = totals["rejects"] if usable else 0.0
         elif limit.is_percent:
@@ -77,7 +79,7 @@ class Report:
 
     def summary(self) -> str:
         totals, seconds = self.tally.totals, time.monotonic() - self.started
-        files = f"files      {_listed(Counter(self.files)) or 0}"
+        files = f"files      {_listed(Counter(self.files)) or 0}".replace("_", " ")
         if not +totals:
             return f"Nothing new for {self.output}\n{files}"
         history = Counter({name: totals[name] for name in ("replaced", "redone")})
@@ -86,7 +88,7 @@ class Report:
             _counted("documents", totals["documents"], history),
             _counted("events", totals["events"], self.tally.events_by_type),
             _counted("rejects", totals["rejects"], self.tally.rejects_by_reason),
-            f"speed      {totals['characters']:,} characters in {seconds:.1f} s, "
+            f"speed      {totals['characters']:,} characters in {seconds:.1f} s with start-up, "
             f"{totals['characters'] / seconds:,.0f} a second",
             f"output     {self.output} (run {self.run_id})",
         ]

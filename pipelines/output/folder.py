@@ -67,6 +67,10 @@ class OutputFolder:
         self.store.write(f"{staging}/manifest.json", json.dumps(manifest).encode())
         self._publish(wave, manifest["steps"], entry)
 
+    def add_report(self, run_id: str, report: bytes) -> None:
+        self._confirm_lock()
+        self.store.write(f"{self.path}/reports/{run_id}.json", report)
+
     def compact(self, wave: str) -> None:
         """Sums a long ledger into one entry, so that a run has few files to open."""
         entries = self._entries()

@@ -29,7 +29,7 @@ class FileRecord(NamedTuple):
 class PartRecord(NamedTuple):
     """A part is one Parquet file in each table, and holds whole documents."""
 
-    settings: str  # the digest of those that made it
+    settings: str  # the digest of those that made it; empty if the model failed on a document
     kept_columns: int
 
 

@@ -14,7 +14,7 @@ def part_file(table: str, part: str) -> str:
 
 def write_rows(path: str, rows: pa.Table) -> None:
     data = pa.BufferOutputStream()
-    pq.write_table(rows, data, compression="zstd")
+    pq.write_table(rows, data, compression="zstd", use_dictionary=False)
     store_of(path).write(path, data.getvalue().to_pybytes())
 
 
@@ -24,4 +24,7 @@ def read_rows(path: str, columns: Sequence[str] | None = None) -> pa.Table | Non
     if not store.exists(path):
         return None
     with store.open(path) as stream:
-        return pq.ParquetFile(stream).read(columns, use_threads=False)
+        try:
+            return pq.ParquetFile(stream).read(columns, use_threads=False)
+        except pa.ArrowInvalid as error:
+            raise OSError(f"{path} is damaged; restore it from a backup") from error

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
 from typing import Any, BinaryIO
 
-from apache_beam.io.gcp.gcsio import GcsIO
-from apache_beam.options.pipeline_options import PipelineOptions
+from apache_beam.io.gcp.gcsio import GcsIO, create_storage_client
+from apache_beam.options.pipeline_options import GoogleCloudOptions, PipelineOptions
 from google.api_core.exceptions import NotFound, PreconditionFailed
 
 from ceevent_pipelines.storage.lease import Lease
@@ -18,7 +18,8 @@ from ceevent_pipelines.storage.store import Entry
 
 class Gcs(ObjectStore):
     def __init__(self, options: PipelineOptions) -> None:
-        self._io = GcsIO(pipeline_options=options)
+        signs_in = not options.view_as(GoogleCloudOptions).no_auth
+        self._io = GcsIO(create_storage_client(options, signs_in), options)
 
     def with_prefix(self, prefix: str) -> Iterator[Entry]:
         bucket, key = split(prefix)

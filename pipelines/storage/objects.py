@@ -22,6 +22,10 @@ class ObjectStore(Store):
         with os_errors(path):
             return self.open_object(path)
 
+    def read(self, path: str) -> bytes:
+        with os_errors(path), self.open_object(path) as stream:
+            return stream.read()
+
     def files(self, path: str) -> Iterator[Entry]:
         with os_errors(path):
             first = next(self.with_prefix(path), None) if path.count("/") > 2 else None
@@ -36,7 +40,9 @@ class ObjectStore(Store):
                 yield entry
 
     def delete_folder(self, path: str) -> None:
-        for entry in list(self.files(path)):
+        with os_errors(path):
+            entries = list(self.with_prefix(f"{path}/"))
+        for entry in entries:
             self.delete(entry.path)
 
     def _visible(self, prefix: str) -> Iterator[Entry]:

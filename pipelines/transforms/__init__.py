@@ -8,6 +8,7 @@ from ceevent_pipelines.transforms.stages import (
     ParseDocuments,
     ScoreMentions,
     SolveConstraints,
+    SplitDocuments,
 )
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "ParseDocuments",
     "ScoreMentions",
     "SolveConstraints",
+    "SplitDocuments",
     "Tables",
     "UnbatchRows",
 ]

@@ -13,22 +13,28 @@ from ceevent_pipelines.transforms.stages import (
     ParseDocuments,
     ScoreMentions,
     SolveConstraints,
+    SplitDocuments,
     as_reference,
 )
 
 
 class ExtractBatches(beam.PTransform):
-    """Batches of documents to the same batches with their events."""
+    """Batches of documents to the same batches with their events.
 
-    def __init__(self, model: str | ModelRef = "emergency") -> None:
+    With `spread`, the pieces of a long document are scored on several workers. Without it nothing
+    is shuffled, which suits a pipeline that runs in one process.
+    """
+
+    def __init__(self, model: str | ModelRef = "emergency", *, spread: bool = True) -> None:
         super().__init__()
-        self._model = as_reference(model)
+        self._model, self._spread = as_reference(model), spread
 
     def expand(self, batches: beam.PCollection) -> beam.PCollection:
-        model = self._model
-        whole, pieces = batches | ParseDocuments()
-        # Two branches, because a runner can fuse this one: short documents are never shuffled.
+        model, parsed = self._model, batches | ParseDocuments()
+        whole, pieces = parsed | SplitDocuments() if self._spread else (parsed, None)
         short = whole | ScoreMentions(model) | SolveConstraints(model) | AssembleEvents(model)
+        if pieces is None:
+            return short
         long = (
             pieces
             | "SpreadPieces" >> beam.Reshuffle()

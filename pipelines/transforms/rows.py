@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ceevent_core.errors import UserError
 from ceevent_core.records import EventColumns
 from ceevent_pipelines.batch import MODEL_ERROR, Batch
 from ceevent_schemas.tables import ARGUMENT, DOCUMENTS, REJECTS, schema_of
@@ -15,7 +16,8 @@ from ceevent_schemas.tables import ARGUMENT, DOCUMENTS, REJECTS, schema_of
 if TYPE_CHECKING:
     from ceevent_core.model import Model
 
-MACHINE_FAULTS = (MemoryError, OSError)  # no document is rejected for these
+# No document is to blame for these, so they fail the job.
+MACHINE_FAULTS = (MemoryError, OSError, ImportError, UserError)
 
 
 def with_events(batch: Batch, pieces: Sequence[EventColumns], model_id: str) -> Batch:
@@ -36,7 +38,7 @@ def with_events_one_by_one(batch: Batch, model: "Model") -> Batch:
             raise
         except Exception as error:
             fault = {"reason": MODEL_ERROR, "detail": repr(error), "raw": row["text"]}
-            rejects.append(row | fault | {"reject_key": row["doc_key"], "index": index})
+            rejects.append(row | fault | {"reject_key": f"{row['doc_key']}-model", "index": index})
     done = with_events(batch, found, model.id)
     counts = done.documents["event_count"].to_pylist()
     for reject in rejects:

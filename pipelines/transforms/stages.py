@@ -13,6 +13,7 @@ from apache_beam.metrics import Metrics
 from ceevent_core.text import parse
 from ceevent_pipelines.batch import BATCH_CHARACTERS, Batch
 from ceevent_pipelines.models import ModelRef
+from ceevent_pipelines.transforms.coder import BatchCoder
 from ceevent_pipelines.transforms.rows import MACHINE_FAULTS, with_events, with_events_one_by_one
 
 if TYPE_CHECKING:
@@ -33,17 +34,33 @@ class Work:
     group: str = field(default_factory=lambda: uuid.uuid4().hex)
     position: int = 0
 
+    @property
+    def nbytes(self) -> int:
+        return self.batch.nbytes if self.batch else BATCH_CHARACTERS
+
+
+beam.coders.registry.register_coder(Batch, BatchCoder)
+beam.coders.registry.register_coder(Work, BatchCoder)
+
 
 def as_reference(model: str | ModelRef) -> ModelRef:
     return model if isinstance(model, ModelRef) else ModelRef.find(str(model))
 
 
 class ParseDocuments(beam.PTransform):
-    """Batches to two collections: whole batches, and the pieces of those with a long document."""
+    """Normalizes the text, and cuts it into sentences and discourses."""
 
-    def expand(self, batches: beam.PCollection) -> tuple[beam.PCollection, beam.PCollection]:
-        parsed = batches | beam.FlatMap(_parse).with_outputs("pieces", main="whole")
-        return parsed.whole, parsed.pieces
+    def expand(self, batches: beam.PCollection) -> beam.PCollection:
+        return batches | beam.Map(_parse)
+
+
+class SplitDocuments(beam.PTransform):
+    """Gives two collections: whole batches, and the pieces of those that hold a long document."""
+
+    def expand(self, work: beam.PCollection) -> Any:  # Beam warns about a tuple here
+        split = work | beam.FlatMap(_split).with_outputs("pieces", main="whole")
+        split.whole.element_type = split.pieces.element_type = Work
+        return split.whole, split.pieces
 
 
 class ScoreMentions(beam.PTransform):
@@ -54,7 +71,7 @@ class ScoreMentions(beam.PTransform):
         self._model = as_reference(model)
 
     def expand(self, work: beam.PCollection) -> beam.PCollection:
-        return work | beam.ParDo(_WithModel(_score, self._model))
+        return work | beam.ParDo(_WithModel(_score, self._model)).with_output_types(Work)
 
 
 class GroupByDocument(beam.PTransform):
@@ -73,7 +90,7 @@ class SolveConstraints(beam.PTransform):
         self._model = as_reference(model)
 
     def expand(self, work: beam.PCollection) -> beam.PCollection:
-        return work | beam.ParDo(_WithModel(_solve, self._model))
+        return work | beam.ParDo(_WithModel(_solve, self._model)).with_output_types(Work)
 
 
 class AssembleEvents(beam.PTransform):
@@ -84,7 +101,7 @@ class AssembleEvents(beam.PTransform):
         self._model = as_reference(model)
 
     def expand(self, work: beam.PCollection) -> beam.PCollection:
-        return work | beam.ParDo(_WithModel(_assemble, self._model))
+        return work | beam.ParDo(_WithModel(_assemble, self._model)).with_output_types(Batch)
 
 
 class _WithModel(beam.DoFn):
@@ -112,16 +129,22 @@ def _texts(batch: Batch) -> list[str]:
     return batch.documents["text"].to_pylist()
 
 
-def _parse(batch: Batch) -> Iterator[Any]:
-    texts, pieces = _texts(batch), []
+def _parse(batch: Batch) -> Work:
+    texts = _texts(batch)
     with _falling_back():
         parsed = parse(texts)
         is_long = max(map(len, texts), default=0) > 2 * BATCH_CHARACTERS
-        pieces = list(parsed.split(BATCH_CHARACTERS)) if is_long else [parsed]
-    first = Work(batch, pieces[:1])
-    yield beam.pvalue.TaggedOutput("pieces", first) if pieces[1:] else first
-    for position, piece in enumerate(pieces[1:], 1):
-        yield beam.pvalue.TaggedOutput("pieces", Work(None, [piece], [], first.group, position))
+        return Work(batch, list(parsed.split(BATCH_CHARACTERS)) if is_long else [parsed])
+    return Work(batch)
+
+
+def _split(work: Work) -> Iterator[Any]:
+    if len(work.parsed) < 2:
+        yield work
+        return
+    for position, parsed in enumerate(work.parsed):
+        piece = Work(None if position else work.batch, [parsed], [], work.group, position)
+        yield beam.pvalue.TaggedOutput("pieces", piece)
 
 
 def _score(model: "Model", work: Work) -> Work:

@@ -74,9 +74,10 @@ class Nightly:
         """All that must not depend on how the work was done."""
         found = {}
         for table in ("events", "documents", "rejects"):
-            rows = pq.read_table(self.output / table).drop_columns(["run_id", "source"]).to_pylist()
+            rows = self.rows(table)
             for span in (span for row in rows for span in [row, *row.get("arguments", ())]):
-                span.pop("confidence", None)
+                for name in ("run_id", "source", "confidence"):
+                    span.pop(name, None)
             found[table] = sorted(rows, key=str)
         return found
 

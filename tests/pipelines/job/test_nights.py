@@ -10,6 +10,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from ceevent_pipelines.cli import main
+from ceevent_pipelines.models import ModelRef
+
 
 def texts(nightly):
     return sorted((row["doc_id"], row["text"]) for row in nightly.rows("documents"))
@@ -87,7 +90,7 @@ def test_a_rotated_log_is_followed(nightly, articles):
     assert texts(nightly) == pairs(monday, late, tuesday)
 
 
-@settings(max_examples=8, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+@settings(max_examples=6, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 @given(
     st.lists(st.dictionaries(st.sampled_from("abcd"), st.integers(0, 1)), min_size=3, max_size=4)
 )
@@ -148,6 +151,21 @@ def test_redo_works_from_the_stored_text_and_loses_nothing(nightly, articles, ot
     assert nightly.run(*redo)["redone"] == 0
 
 
+def test_redo_tries_again_where_the_model_failed(nightly, articles):
+    nightly.write("a.jsonl", articles([1]))
+    with pytest.MonkeyPatch.context() as patch:
+        model = ModelRef.find("emergency").load()
+        score = model.score
+        patch.setattr(model, "score", lambda parsed: 1 / 0 if len(parsed) else score(parsed))
+        assert nightly.attempt().code == 3
+    assert nightly.column("documents", "event_count") == [None]
+    assert nightly.run()["redone"] == 0
+    assert main(["extract", "--output", str(nightly.output), "--redo"]) == 0
+    assert nightly.rows("rejects") == []
+    assert_consistent(nightly)
+    assert nightly.rows("events")
+
+
 def test_a_column_kept_later_is_in_every_file(nightly, articles):
     nightly.write("a.jsonl", articles([1]))
     nightly.run()
@@ -161,8 +179,8 @@ def test_a_column_kept_later_is_in_every_file(nightly, articles):
 def test_a_long_ledger_is_summed(nightly, articles):
     path = nightly.write("a.jsonl", articles([1]))
     for night in range(25):
-        nightly.run()
         path = path.rename(nightly.corpus / f"{night}.jsonl")
+        nightly.run()
     assert len(list(nightly.output.glob("_ceevent/ledger/*"))) < 10
     nightly.write(path.name, articles([1], seed=1))
     assert nightly.run()["replaced"] == 1

@@ -46,7 +46,7 @@ def s3_server(tmp_path_factory):
         command = [
             *["weed", "server", "-s3", f"-dir={folder}", "-ip=127.0.0.1", "-ip.bind=127.0.0.1"],
             *["-s3.ip.bind=127.0.0.1", "-s3.port.iceberg=0", "-master.telemetry=false"],
-            *["-master.volumeSizeLimitMB=64", "-volume.max=100", "-master.electionTimeout=1s"],
+            *["-master.volumeSizeLimitMB=64", "-volume.max=100", "-master.peers=none"],
             *(f"-{name}={port}" for name, port in ports.items()),
         ]
         with (folder / "log").open("w") as log:

@@ -1,48 +1,64 @@
-"""A wave's pipeline after reading: extract, then write each part into the staging folder."""
+"""A wave's last step: writes each part, and then its receipt, into the staging folder."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import apache_beam as beam
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ceevent_pipelines.batch import Batch
+from ceevent_pipelines.batch import MODEL_ERROR, Batch
 from ceevent_pipelines.job.publish import receipt_file
 from ceevent_pipelines.job.receipt import Tally
-from ceevent_pipelines.job.settings import Run
 from ceevent_pipelines.output.parts import part_file, write_rows
 from ceevent_pipelines.storage import store_of
-from ceevent_pipelines.transforms import ExtractBatches
 from ceevent_schemas.tables import TABLES
 
 
-def extract_and_write(batches: beam.PCollection, run: Run, staging: str) -> None:
-    _ = batches | ExtractBatches(run.model) | WriteParts(staging)
-
-
 class WriteParts(beam.PTransform):
-    """The reader has named each batch's part, so a retry writes the same files again."""
+    """The reader has named each batch's part, so a retry writes the same files again.
 
-    def __init__(self, folder: str) -> None:
+    `in_order` spares the shuffle where one process sees all the batches, in their order.
+    """
+
+    def __init__(self, folder: str, *, in_order: bool = False) -> None:
         super().__init__()
-        self._folder = folder
+        self._folder, self._in_order = folder, in_order
 
     def expand(self, batches: beam.PCollection) -> beam.PCollection:
-        return (
-            batches | beam.Map(_by_part) | beam.GroupByKey() | beam.MapTuple(_write, self._folder)
-        )
+        if self._in_order:
+            parts = batches | beam.ParDo(_Gather())
+        else:
+            parts = batches | beam.Map(_by_part) | beam.GroupByKey()
+        return parts | beam.Map(_write, self._folder)
+
+
+class _Gather(beam.DoFn):
+    def start_bundle(self) -> None:
+        self._batches: list[Batch] = []
+
+    def process(self, batch: Batch) -> Iterator[tuple[str, list[Batch]]]:
+        self._batches.append(batch)
+        if batch.label.receipt:
+            yield batch.label.part, self._batches
+            self._batches = []
 
 
 def _by_part(batch: Batch) -> tuple[str, Batch]:
     return batch.label.part, batch
 
 
-def _write(part: str, group: Iterable[Batch], folder: str) -> None:
+def _write(keyed: tuple[str, Iterable[Batch]], folder: str) -> None:
+    part, group = keyed
     batches = sorted(group, key=lambda batch: batch.label.position)
     receipt = batches[-1].label.receipt
+    if not receipt or batches[-1].label.position != len(batches) - 1:
+        raise RuntimeError(f"the runner lost or repeated a batch of {part}")
     tables = {name: pa.concat_tables(batch.tables[name] for batch in batches) for name in TABLES}
     receipt.tables = [name for name, rows in tables.items() if len(rows)]
-    receipt.tally.add(_count(**tables))
+    rejects = tables["rejects"]
+    if receipt.is_redo:  # the reader's rejects were counted by the run that read them
+        rejects = rejects.filter(pc.equal(rejects["reason"], MODEL_ERROR))
+    receipt.tally.add(_count(tables["events"], tables["documents"], rejects))
     for name in receipt.tables:
         write_rows(f"{folder}/{part_file(name, part)}", tables[name])
     store_of(folder).write(f"{folder}/{receipt_file(part)}", receipt.encode())
