@@ -1,6 +1,7 @@
 """What passes between the stages, a batch at a time. Positions index a `Parsed` batch."""
 
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -16,6 +17,9 @@ class Spans(Columns):
     def key(self) -> Array:
         """One integer for each span, ordered by start and then end."""
         return self.start.astype(np.int64) << 16 | self.end - self.start
+
+    def moved(self, shift: Array | int) -> Self:
+        return replace(self, start=self.start + shift, end=self.end + shift)
 
     def distinct(self) -> "Spans":
         return Spans(self.start, self.end)[groups(self.key)[1]]

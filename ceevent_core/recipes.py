@@ -1,7 +1,10 @@
 """Recipes: named choices of parts and constraints. A recipe is data, never a second code path."""
 
-from dataclasses import dataclass, field
+import json
+from dataclasses import dataclass, field, replace
 from typing import Any
+
+from ceevent_core.errors import UserError
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,21 @@ class Recipe:
         """In the order in which they train."""
         return list(dict.fromkeys([*self.candidates, *self.filters, *self.scorers, self.roles]))
 
+    def with_setting(self, name: str, value: str) -> "Recipe":
+        """Reads `value` as the kind of thing that the setting holds."""
+        if name not in self.settings:
+            known = ", ".join(self.settings) or "none"
+            raise UserError(f"recipe {self.name} has no setting {name!r}; it has {known}")
+        kind = type(self.settings[name])
+        try:
+            parsed = value if kind is str else kind(json.loads(value.lower()))
+            if kind in (int, float) and parsed < 0:
+                raise ValueError
+        except (ValueError, TypeError):
+            example = json.dumps(self.settings[name])
+            raise UserError(f"setting {name} takes a value like {example}, not {value!r}") from None
+        return replace(self, settings={**self.settings, name: parsed})
+
 
 def _network(name: str, **settings: Any) -> Recipe:
     return Recipe(
@@ -34,7 +52,7 @@ def _network(name: str, **settings: Any) -> Recipe:
         roles="network",
         constraints={"C3": 0, "C4": 0},
         bias=0.5,
-        settings={"encoder": "google-bert/bert-base-chinese", **settings},
+        settings={"encoder": "google-bert/bert-base-chinese", "epochs": 0, **settings},
         tune=["bias", "C3", "C4"],
     )
 
@@ -42,7 +60,7 @@ def _network(name: str, **settings: Any) -> Recipe:
 RECIPES = {
     recipe.name: recipe
     for recipe in [
-        _network("fast", distil=True),
+        _network("fast", distil=True, start="emergency", transfer=2_000_000, passes=10),
         _network("bert", distil=False),
         Recipe(
             "li2012",

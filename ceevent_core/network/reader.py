@@ -25,6 +25,8 @@ class Reader:
     alphabet: Array
     encoder: Graph  # gives each position's (start, stop, types...) log-odds, and its state
     roles: Graph  # gives each pair's (starts..., stops...) log-odds
+    # A transformer's int8 scales follow its input, so sentences that share a call sway each other.
+    one_at_a_time: bool
 
     def triggers(self, parsed: Parsed, floor: float) -> tuple[Triggers, Array]:
         """The (span, type) pairs with a probability of `floor` or more, and the states."""
@@ -48,9 +50,8 @@ class Reader:
         return pairs.decode(log_odds[:, :roles], log_odds[:, roles:], floor)
 
     def _encode(self, parsed: Parsed) -> Sequence[Array]:
-        if self.shape.dilations:
+        if not self.one_at_a_time:
             return self.encoder(encoder_feed(parsed, self.alphabet, self.shape))
-        # A transformer's int8 scales follow its input, so each sentence has a call of its own.
         outputs = [
             self.encoder(encoder_feed(parsed.take(sentence), self.alphabet, self.shape))
             for sentence in np.arange(len(parsed.length))[:, None]

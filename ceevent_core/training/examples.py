@@ -1,7 +1,7 @@
 """Labelled documents in the form that the stages use, so that training shares their code."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -19,6 +19,19 @@ class Examples:
     parsed: Parsed
     labels: Mentions
 
+    @classmethod
+    def concat(cls, parts: Sequence["Examples"]) -> "Examples":
+        triggers, arguments = [], []
+        position = row = 0
+        for part in parts:
+            triggers.append(part.labels.triggers.moved(position))
+            fillers = part.labels.arguments.moved(position)
+            arguments.append(replace(fillers, trigger=fillers.trigger + row))
+            position, row = position + len(part.parsed), row + len(part.labels.triggers)
+        columns = ([getattr(p.parsed, field.name) for p in parts] for field in fields(Parsed))
+        labels = Mentions(Triggers.concat(triggers), Arguments.concat(arguments))
+        return cls(Parsed(*map(np.concatenate, columns)), labels)
+
     def take(self, sentences: Array) -> "Examples":
         """Only these sentences, in this order, with their labels."""
         parsed = self.parsed.take(sentences)
@@ -27,19 +40,8 @@ class Examples:
         sentence, rows = ranges(first[sentences], first[sentences + 1])
         shift = (parsed.bounds[:-1] - self.parsed.bounds[sentences])[sentence]
         trigger, filler_rows = ranges(*arguments.trigger.searchsorted([rows, rows + 1]))
-        triggers, arguments = triggers[rows], arguments[filler_rows]
-        return Examples(
-            parsed,
-            Mentions(
-                replace(triggers, start=triggers.start + shift, end=triggers.end + shift),
-                replace(
-                    arguments,
-                    start=arguments.start + shift[trigger],
-                    end=arguments.end + shift[trigger],
-                    trigger=trigger,
-                ),
-            ),
-        )
+        arguments = replace(arguments[filler_rows].moved(shift[trigger]), trigger=trigger)
+        return Examples(parsed, Mentions(triggers[rows].moved(shift), arguments))
 
 
 def align(documents: Sequence[Labelled], ontology: Ontology, problems: Problems) -> Examples:

@@ -64,7 +64,8 @@ def train(
         files={path.name: digest(path) for path in sorted(folder.iterdir())},
         description=f"{len(lesson.ontology.types)} event types, recipe {lesson.recipe.name}",
     )
-    manifest = replace(manifest, recipe=tune(Model(folder, manifest), dev))
+    if not lesson.base:  # an improved model keeps the numbers that a larger dev set gave it
+        manifest = replace(manifest, recipe=tune(Model(folder, manifest), dev))
     manifest.write(folder)
     found = Model(folder, manifest).extract_many(document.text for document in dev)
     scores = Scores([document.events for document in dev], found)

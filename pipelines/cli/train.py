@@ -4,16 +4,24 @@ A corpus is a file or a folder: CEC's XML, FewFC, or JSON Lines with
 {"text": ..., "events": [{"type", "start", "end", "arguments": [{"role", "start", "end"}]}]}.
 An interrupted run goes on from its last checkpoint when the same command is given again.
 
-example:
+examples:
   ceevent train my.jsonl --output my-model
+  ceevent train corrected.jsonl --from finance --output my-finance
 """
 
 import argparse
-from dataclasses import replace
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ceevent_core.recipes import RECIPES
+from ceevent_core.errors import UserError
+from ceevent_core.recipes import RECIPES, Recipe
 from ceevent_pipelines.cli.reports import print_problems, print_scores
+
+if TYPE_CHECKING:
+    from ceevent_core import Model
+
+MOST_UNLABELLED = 20_000_000  # characters, from which the most useful are picked
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,24 +36,93 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--recipe", choices=RECIPES, default="fast", help="what to train (default: %(default)s)"
     )
+    parser.add_argument(
+        "--from",
+        dest="base",
+        metavar="MODEL",
+        help="improve this `fast` model with the corpus, which may bring new types",
+    )
+    parser.add_argument(
+        "--unlabelled",
+        action="append",
+        default=[],
+        metavar="INPUT",
+        help="documents as `extract` reads them, from which `fast` learns too",
+    )
+    parser.add_argument(
+        "--encoder", metavar="NAME|DIR", help="the pretrained encoder (default: bert-base-chinese)"
+    )
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="change one of the recipe's settings, such as epochs=8",
+    )
     parser.add_argument("--seed", type=int, default=0, help="for every random choice (default: 0)")
 
 
 def run(args: argparse.Namespace) -> None:
+    from ceevent_core import load_model
     from ceevent_core.corpora import Problems, read_corpus
+    from ceevent_core.evaluation.scores import Scores
     from ceevent_core.training.corpus import set_aside
     from ceevent_core.training.train import prepare, train
 
-    recipe = RECIPES[args.recipe]
-    recipe = replace(recipe, settings=recipe.settings)
+    base = load_model(args.base) if args.base else None
+    recipe = _recipe(args, base)
     problems = Problems()
     documents = read_corpus(args.corpus, problems)
     if args.dev:
         dev = read_corpus(args.dev, problems)
     else:
         documents, dev = set_aside(documents, args.seed)
-    lesson = prepare(recipe, documents, args.output, problems, seed=args.seed)
+    lesson = prepare(
+        recipe,
+        documents,
+        args.output,
+        problems,
+        unlabelled=list(_read_texts(args.unlabelled, args.output)),
+        base=base.folder if base else None,
+        seed=args.seed,
+    )
     print_problems(problems)
+    if base:
+        print(f"Before, on {len(dev):,} dev documents:")
+        print_scores(Scores([d.events for d in dev], base.extract_many(d.text for d in dev)))
     scores = train(lesson, documents, dev, args.output)
     print(f"Wrote {args.output}. On {len(dev):,} dev documents:")
     print_scores(scores)
+
+
+def _recipe(args: argparse.Namespace, base: "Model | None") -> Recipe:
+    if base and {args.recipe, base.recipe.name} != {"fast"}:
+        raise UserError(f"--from needs recipe fast, and a model made with it; {base.id} is not")
+    recipe = base.recipe if base else RECIPES[args.recipe]
+    if args.unlabelled and "transfer" not in recipe.settings:
+        raise UserError(f"recipe {recipe.name} does not learn from --unlabelled text; fast does")
+    if args.encoder:
+        recipe = recipe.with_setting("encoder", args.encoder)
+    for setting in args.set:
+        name, _, value = setting.partition("=")
+        recipe = recipe.with_setting(name, value)
+    return recipe
+
+
+def _read_texts(arguments: list[str], output: Path) -> Iterator[str]:
+    from ceevent_core.progress import announce
+    from ceevent_pipelines.job.listing import list_input
+    from ceevent_pipelines.readers import ReadOptions, Reject, read_documents
+    from ceevent_pipelines.storage import store_of
+
+    size = 0
+    for entry in list_input(arguments, str(output.resolve())):
+        with store_of(entry.path).open(entry.path) as stream:
+            for record in read_documents(stream, entry.path, ReadOptions()):
+                if isinstance(record, Reject):
+                    announce(f"{record.source}:{record.line}: left out: {record.detail}")
+                    continue
+                yield record.text
+                if (size := size + len(record.text)) > MOST_UNLABELLED:
+                    announce(f"using the first {MOST_UNLABELLED:,} unlabelled characters")
+                    return
