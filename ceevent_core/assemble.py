@@ -1,5 +1,6 @@
 """From chosen mentions to events, at the user's offsets."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,6 +12,8 @@ from ceevent_core.mentions import Arguments, Mentions, Spans
 from ceevent_core.records import EventColumns
 from ceevent_core.text import Parsed
 from ceevent_schemas.ontology import Ontology
+
+_ONE_BY_ONE = re.compile("分别|先后|相继|陆续")
 
 
 class Assembler:
@@ -27,7 +30,7 @@ class Assembler:
         mentions = mentions.select(parsed.owned[mentions.triggers.start])
         mentions = replace(mentions, arguments=self._compatible(mentions))
         if self._overlapping:
-            mentions = _separate(mentions)
+            mentions = _separate(parsed, mentions)
         triggers, arguments = mentions.triggers, mentions.arguments
 
         def quote(spans: Spans, document: Array) -> tuple[list[str], Array, Array]:
@@ -66,12 +69,22 @@ class Assembler:
         return arguments[kept]
 
 
-def _separate(mentions: Mentions) -> Mentions:
-    """Makes several events of a trigger with several fillers of one role, as in 甲、乙分别减持."""
-    arguments = mentions.arguments
+def _separate(parsed: Parsed, mentions: Mentions) -> Mentions:
+    """Makes several events of one trigger, as in 甲、乙分别减持.
+
+    Two fillers of a role are more often one event (two defendants), so it takes a word such as
+    分别 in the sentence, or three roles that repeat.
+    """
+    triggers, arguments = mentions.triggers, mentions.arguments
     slot, first = groups(arguments.trigger, arguments.role)
-    count = np.ones(len(mentions.triggers), np.int64)
-    np.maximum.at(count, arguments.trigger[first], np.bincount(slot))
+    owner, size = arguments.trigger[first], np.bincount(slot)
+    if not (size > 1).any():
+        return mentions
+    cues = [cue.start() for cue in _ONE_BY_ONE.finditer(parsed.text)]
+    several = np.isin(parsed.sentence[triggers.start], parsed.sentence[cues])
+    several |= np.bincount(owner, size > 1, len(triggers)) >= 3
+    count = np.ones(len(triggers), np.int64)
+    np.maximum.at(count, owner, size * several[owner])
     first_event = count.cumsum() - count
 
     is_single = count[arguments.trigger] == 1
@@ -90,7 +103,7 @@ def _separate(mentions: Mentions) -> Mentions:
                 events.append(first_event[trigger] + index)
     order = np.lexsort((rows, events))
     return Mentions(
-        mentions.triggers[np.arange(len(count)).repeat(count)],
+        triggers[np.arange(len(count)).repeat(count)],
         replace(
             arguments[np.array(rows, np.int64)[order]], trigger=np.array(events, np.int64)[order]
         ),

@@ -11,6 +11,7 @@ from ceevent_core.text.normalize import normalize
 
 _GAP = re.compile(r"[\t\f\u3000\u2029]|\n[ \r]*\n|(?<=\S)[ \xa0]{2,}(?=\S)")
 _PROSE = re.compile("[，,。；;]")
+_DATELINE = re.compile("(新[华華]|中新|本[报報]).{0,18}[电電讯訊]")
 _WIDEST_WRAP = 160
 _SLACK = 3  # wrapped lines differ by an indent or by hanging punctuation
 
@@ -26,7 +27,8 @@ def _line_breaks(text: str) -> Iterator[int]:
     for line, following in pairwise(text.splitlines(keepends=True)):
         is_first, offset = offset == 0, offset + len(line)
         this, after = line.strip(), following.strip()
-        if not this or not after or len(this) > _WIDEST_WRAP:
+        is_headline = is_first and _DATELINE.match(after)
+        if is_headline or not this or not after or len(this) > _WIDEST_WRAP:
             yield offset
         elif _is_full(line.rstrip(), after, 0 if is_first else _SLACK) and (
             wrap_width
