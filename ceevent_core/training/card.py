@@ -9,7 +9,11 @@ from ceevent_core.store import Manifest
 
 
 def card(
-    manifest: Manifest, train: Sequence[Labelled], dev: Sequence[Labelled], scores: Scores
+    manifest: Manifest,
+    about: str,
+    train: Sequence[Labelled],
+    dev: Sequence[Labelled],
+    scores: Scores,
 ) -> str:
     recipe = manifest.recipe
     events = Counter(event.type for document in train for event in document.events)
@@ -26,7 +30,8 @@ def card(
     lines = [
         f"# {manifest.name}",
         "",
-        manifest.description,
+        *([about.strip(), ""] if about else []),
+        "## Recipe",
         "",
         f"- Id: `{manifest.id}`",
         f"- Recipe: `{recipe.name}`, with the parts {', '.join(recipe.parts)}",

@@ -46,9 +46,13 @@ def prepare(
 
 
 def train(
-    lesson: Lesson, documents: Sequence[Labelled], dev: Sequence[Labelled], output: Path
+    lesson: Lesson,
+    documents: Sequence[Labelled],
+    dev: Sequence[Labelled],
+    output: Path,
+    about: str = "",
 ) -> Scores:
-    """Writes the model to `output`, and returns its scores on `dev`."""
+    """Writes the model to `output`, and returns its scores on `dev`. `about` opens its card."""
     folder = lesson.work / "model"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
@@ -62,14 +66,14 @@ def train(
         ontology=lesson.ontology,
         implied=implied_types(documents, lesson.ontology),
         files={path.name: digest(path) for path in sorted(folder.iterdir())},
-        description=f"{len(lesson.ontology.types)} event types, recipe {lesson.recipe.name}",
+        description=about.partition("\n")[0].strip(),
     )
     if not lesson.base:  # an improved model keeps the numbers that a larger dev set gave it
         manifest = replace(manifest, recipe=tune(Model(folder, manifest), dev))
     manifest.write(folder)
     found = Model(folder, manifest).extract_many(document.text for document in dev)
     scores = Scores([document.events for document in dev], found)
-    (folder / CARD).write_text(card(manifest, documents, dev, scores), encoding="utf-8")
+    (folder / CARD).write_text(card(manifest, about, documents, dev, scores), encoding="utf-8")
 
     _check_output(output)
     if output.exists():

@@ -59,18 +59,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=VALUE",
         help="change one of the recipe's settings, such as epochs=8",
     )
+    parser.add_argument(
+        "--about",
+        type=Path,
+        metavar="FILE",
+        help="Markdown that opens the model's card: what it is for, its data and their terms",
+    )
     parser.add_argument("--seed", type=int, default=0, help="for every random choice (default: 0)")
 
 
 def run(args: argparse.Namespace) -> None:
     from ceevent_core import load_model
     from ceevent_core.corpora import Problems, read_corpus
+    from ceevent_core.decoding import read_text
     from ceevent_core.evaluation.scores import Scores
     from ceevent_core.training.corpus import set_aside
     from ceevent_core.training.train import prepare, train
 
     base = load_model(args.base) if args.base else None
     recipe = _recipe(args, base)
+    about = read_text(args.about) if args.about else ""
     problems = Problems()
     documents = read_corpus(args.corpus, problems)
     if args.dev:
@@ -90,7 +98,7 @@ def run(args: argparse.Namespace) -> None:
     if base:
         print(f"Before, on {len(dev):,} dev documents:")
         print_scores(Scores([d.events for d in dev], base.extract_many(d.text for d in dev)))
-    scores = train(lesson, documents, dev, args.output)
+    scores = train(lesson, documents, dev, args.output, about)
     print(f"Wrote {args.output}. On {len(dev):,} dev documents:")
     print_scores(scores)
 

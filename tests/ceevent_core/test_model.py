@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from itertools import cycle, islice
+from itertools import cycle, islice, pairwise
 from pathlib import Path
 
 import opencc
@@ -75,7 +75,7 @@ def test_without_punctuation_no_trigger_is_cut_or_doubled(model):
     unit = "昨天青川县发生地震消防官兵赶赴灾区远帆科技以五亿元收购星桥软件的股权"
     events = model.extract(unit * 200)  # windows and discourses cut it at many places
     spans = sorted({(event.start, event.end) for event in events})
-    assert all(end <= start for (_, end), (start, _) in zip(spans, spans[1:], strict=False))
+    assert all(end <= start for (_, end), (start, _) in pairwise(spans))
     assert len({(e.start, e.type, e.arguments) for e in events}) == len(events)
     word = "收购" if "收购" in model.ontology.types else "赶赴"
     assert sum(unit[start % len(unit) :][: end - start] == word for start, end in spans) == 200

@@ -8,7 +8,10 @@ from ceevent_core.text.normalize import normalize
 from ceevent_core.text.segment import DISCOURSE, MARGIN, WINDOW
 
 AWKWARD = "地震發生傷亡，。！”a１Ｚ😀𠮷\u3000\u200b\ufeff\r\n\t ㈱ﬁ℃…İe\u0301\x00\ud800の"
-BODY = "三月八日凌晨，青川县发生五级地震，部分房屋倒塌，十二人受伤。消防官兵连夜赶赴灾区，疏散群众三百余人。"
+BODY = (
+    "三月八日凌晨，青川县发生五级地震，部分房屋倒塌，十二人受伤。"
+    "消防官兵连夜赶赴灾区，疏散群众三百余人。"
+)
 HEADLINE = "青川发生地震"
 
 
