@@ -50,6 +50,8 @@ def new_pipeline(beam_args: Sequence[str]) -> Any:
     from apache_beam.options.pipeline_options import PipelineOptions
     from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 
+    if not gc.get_freeze_count():
+        gc.freeze()  # the modules stay, so no collection need look at them again
     # By this name, because "DirectRunner" first tries to download Prism.
     return beam.Pipeline(FnApiRunner(), PipelineOptions(list(beam_args)))
 
@@ -62,6 +64,7 @@ def run_pipeline(pipeline: Any) -> None:
         if isinstance(cause := error.__cause__ or error.__context__, OSError | UserError):
             raise cause from None
         raise
+    gc.collect()  # the runner is a cycle, and holds on to the last elements that it saw
 
 
 @contextmanager

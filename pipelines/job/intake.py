@@ -22,7 +22,7 @@ from ceevent_pipelines.readers import Document, Reject, read_documents
 from ceevent_pipelines.readers.records import Reason
 from ceevent_pipelines.storage import store_of
 
-_HELD_BACK_REJECTS = 1000
+_HELD_BACK_CHARACTERS = 5_000_000
 
 
 class Intake:
@@ -114,9 +114,11 @@ def _source(file: FileRecord) -> str:
 def _hold_back(records: Iterator[Document | Reject]) -> Iterator[Document | Reject]:
     """A wrong --text-field rejects the first records before it raises; those must leave no rows."""
     head: list[Document | Reject] = []
+    size = 0
     for record in records:
         head.append(record)
-        if isinstance(record, Document) or len(head) > _HELD_BACK_REJECTS:
+        size += weight(record)
+        if isinstance(record, Document) or size > _HELD_BACK_CHARACTERS:
             break
     return chain(head, records)
 

@@ -70,7 +70,7 @@ class LocalWaves:
         """Waves shrink towards the end, so that the workers finish together."""
         if not self._speed:
             return FIRST_WAVE
-        share = max(characters_left / self._workers, self._speed * SHORTEST_SECONDS)
+        share = max(characters_left / self._workers, self._speed * SHORTEST_SECONDS, FIRST_WAVE)
         return min(share, self._speed * LONGEST_SECONDS, LARGEST_WAVE)
 
     def _run_waves(self, waves: Iterable[list[Batch]], workers: int) -> Iterator[Receipt]:

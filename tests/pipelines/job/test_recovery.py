@@ -108,6 +108,13 @@ def command_of(pid):
         return b""
 
 
+def network_sockets(pid):
+    tables = [Path("/proc/net", name) for name in ("tcp", "tcp6", "udp", "udp6")]
+    lines = (line for table in tables if table.exists() for line in table.read_text().splitlines())
+    sockets = {f"socket:[{line.split()[9]}]" for line in lines}
+    return sockets & {Path(os.path.realpath(fd)).name for fd in Path(f"/proc/{pid}/fd").iterdir()}
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 120
     while not condition():
@@ -132,11 +139,14 @@ def test_real_kills_of_a_worker_and_of_the_driver(new_nightly, articles):
 
     job = killed.start("--workers", 2)
     wait_until(lambda: any(killed.output.glob("events/2*")))
+    job.send_signal(signal.SIGSTOP)  # so that it cannot finish while it is inspected
     workers = workers_of(job)
+    sockets = [network_sockets(pid) for pid in (job.pid, *workers)]
     job.kill()
     job.communicate()
     wait_until(lambda: not any(map(command_of, workers)))
     assert_safe_to_read(killed)
+    assert sockets == [set()] * 3
 
     assert 0 < killed.run()["documents"] < len(records)
     assert killed.tables() == clean.tables()
