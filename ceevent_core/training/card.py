@@ -46,7 +46,7 @@ def card(
         "",
         "## Scores on dev",
         "",
-        f"Thresholds were tuned on these {len(dev):,} documents, so expect a little less elsewhere.",
+        f"Thresholds were tuned on these {len(dev):,} documents, so expect less elsewhere.",
         "",
         "| Measure | Precision | Recall | F1 |",
         "|---|--:|--:|--:|",

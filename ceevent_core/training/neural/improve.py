@@ -55,7 +55,7 @@ def improve(lesson: Lesson, base: Path) -> Student:
     triggers, arguments = rehearsal.labels.triggers, rehearsal.labels.arguments
     labels = Mentions(triggers, replace(arguments, role=role[arguments.role]))
     rehearsal = replace(rehearsal, labels=labels)
-    corrected = variations(lesson.examples, random)
+    corrected = variations(lesson.examples, 1000, random)
 
     def loss(sentences: Array) -> Tensor:
         both = Examples.concat([rehearsal.take(sentences), next(corrected)])

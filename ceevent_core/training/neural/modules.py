@@ -1,6 +1,6 @@
 """The network: an encoder, a head for triggers, and a head for arguments given a trigger."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor, nn
@@ -15,6 +15,13 @@ Tensors = dict[str, Tensor]
 RARE = -5.0  # the log-odds at which a span's start begins training
 
 
+class Dense(nn.Linear):
+    def forward(self, hidden: Tensor) -> Tensor:
+        if not self.training:
+            return super().forward(hidden)
+        return super().forward(_rounded(hidden))[: len(hidden)]
+
+
 class Convolutions(nn.Module):
     """Residual dilated convolutions, written as gathers and products, which int8 runs fastest."""
 
@@ -24,8 +31,13 @@ class Convolutions(nn.Module):
         self.layers = nn.ModuleList(nn.Linear(3 * width, width) for _ in dilations)
 
     def forward(self, hidden: Tensor, feed: Tensors) -> Tensor:
+        if self.training:
+            return self._convolve(_rounded(hidden), feed, _rounded)[: len(hidden)]
+        return self._convolve(hidden, feed, lambda rows: rows)
+
+    def _convolve(self, hidden: Tensor, feed: Tensors, pad: Callable[[Tensor], Tensor]) -> Tensor:
         for layer, step in zip(self.layers, self.dilations, strict=True):
-            around = embedding(feed[f"around_{step}"], hidden)
+            around = embedding(pad(feed[f"around_{step}"]), hidden)
             hidden = hidden + layer(around.reshape(-1, layer.in_features)).relu()
         return hidden
 
@@ -61,12 +73,12 @@ class RoleHead(nn.Module):
     def __init__(self, shape: Shape, ontology: Ontology) -> None:
         super().__init__()
         width = shape.role_width
-        self.trigger = nn.Linear(3 * width, width)
+        self.trigger = Dense(3 * width, width)
         self.types = _table(len(ontology.types), width)
         self.distances = _table(DISTANCE_CLASSES, width)
         self.between = _table(BETWEEN_CLASSES, width)
         self.convolutions = Convolutions(width, shape.role_dilations)
-        self.pointers = nn.Linear(width, 2 * len(ontology.roles))
+        self.pointers = Dense(width, 2 * len(ontology.roles))
         nn.init.constant_(self.pointers.bias[: len(ontology.roles)], RARE)
 
     def forward(self, feed: Tensors) -> Tensor:
@@ -87,8 +99,8 @@ class Network(nn.Module):
         super().__init__()
         self.encoder, self.shape, self.ontology = encoder, shape, ontology
         self.dropout = nn.Dropout(0 if shape.dilations else 0.15)
-        self.triggers = nn.Linear(shape.width, 2 + len(ontology.types))
-        self.states = nn.Linear(shape.width, shape.role_width)
+        self.triggers = Dense(shape.width, 2 + len(ontology.types))
+        self.states = Dense(shape.width, shape.role_width)
         self.roles = RoleHead(shape, ontology)
         nn.init.constant_(self.triggers.bias[:1], RARE)
 
@@ -109,3 +121,8 @@ def _table(rows: int, width: int, scale: float = 0.3, sparse: bool = False) -> n
 def _in_working_precision(hidden: Tensor) -> Tensor:
     """Autocast leaves embeddings in float32, and every residual sum after them would follow."""
     return hidden.bfloat16() if torch.is_autocast_enabled(hidden.device.type) else hidden
+
+
+def _rounded(rows: Tensor) -> Tensor:
+    """Torch compiles a bfloat16 kernel for each new size, which takes longer than running it."""
+    return nn.functional.pad(rows, (0, 0, 0, -len(rows) % 256))

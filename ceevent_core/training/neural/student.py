@@ -18,13 +18,13 @@ from ceevent_core.training.neural import loop
 from ceevent_core.training.neural.augment import swapped
 from ceevent_core.training.neural.export import saved_weights
 from ceevent_core.training.neural.loss import event_loss, tensors
-from ceevent_core.training.neural.modules import Network, SmallEncoder
+from ceevent_core.training.neural.modules import Dense, Network, SmallEncoder
 from ceevent_core.training.neural.transfer import Transfer
 from ceevent_schemas.ontology import Ontology
 
 CHARACTERS = 6000
 ENCODER = {"width": 128, "dilations": (1, 2, 4, 8, 1, 2), "bigrams": 98_317}
-LABELLED_BATCH, TRANSFER_BATCH = 600, 2400  # characters
+BATCH = 2400  # characters of the teacher's labels in a step
 IMITATION = 0.5  # the weight of the teacher's states in the loss
 
 
@@ -87,10 +87,10 @@ class Student:
         batches = [
             batch
             for _ in range(passes)
-            for batch in loop.cut(random.permutation(len(lengths)), lengths, TRANSFER_BATCH)
+            for batch in loop.cut(random.permutation(len(lengths)), lengths, BATCH)
         ]
-        labelled = variations(corpus, random)
-        guess_states = nn.Linear(self.network.shape.width, transfer.states.shape[1])
+        labelled = variations(corpus, min(max(len(corpus.parsed) // 200, 400), BATCH), random)
+        guess_states = Dense(self.network.shape.width, transfer.states.shape[1])
 
         def loss(sentences: Array) -> Tensor:
             taught = transfer.take(sentences)
@@ -98,19 +98,17 @@ class Student:
             hidden = self.hidden(both.parsed)
             guessed = guess_states(hidden[: len(taught.states)]).float()
             miss = (guessed - guessed.new_tensor(taught.states)).square().mean(dim=1).sum()
-            return (event_loss(self.network, hidden, both) + IMITATION * miss) / TRANSFER_BATCH
+            return (event_loss(self.network, hidden, both) + IMITATION * miss) / BATCH
 
         self.fit(batches, loss, 3e-3, checkpoint, guess_states)
 
 
-def variations(corpus: Examples, random: np.random.Generator) -> Iterator[Examples]:
+def variations(corpus: Examples, size: int, random: np.random.Generator) -> Iterator[Examples]:
     """Endless batches of the corpus, with other arguments swapped in on each pass."""
     while True:
         varied = swapped(corpus, 0.4, random)
         lengths = varied.parsed.length
-        yield from map(
-            varied.take, loop.cut(random.permutation(len(lengths)), lengths, LABELLED_BATCH)
-        )
+        yield from map(varied.take, loop.cut(random.permutation(len(lengths)), lengths, size))
 
 
 def _alphabet(codes: Array) -> Array:

@@ -32,7 +32,7 @@ def _distil(lesson: Lesson) -> Student:
     start = find_model(settings["start"]) if settings["start"] else None
     teacher = lesson.work / "teacher"
     if not teacher.exists():
-        (partial := teacher.with_suffix(".partial")).mkdir(exist_ok=True)
+        (partial := lesson.work / "exporting").mkdir(exist_ok=True)
         _train_teacher(lesson, partial)
         partial.rename(teacher)
     reader = open_network(teacher, lesson.ontology, torch.get_num_threads())
