@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from ceevent_core.corpora.files import read_xml
 from ceevent_core.corpora.labelled import Labelled, Problems
-from ceevent_core.decoding import read_text
 from ceevent_core.errors import UserError
 from ceevent_core.records import Argument, Event
 
@@ -16,10 +15,7 @@ _STRUCTURE = {"Content", "Paragraph", "Sentence", "Event", "Denoter", "Erelation
 
 
 def read(path: Path, problems: Problems) -> Iterator[Labelled]:
-    try:
-        root = ElementTree.fromstring(read_text(path).lstrip())
-    except ElementTree.ParseError as error:
-        raise UserError(f"{path}: not well-formed XML: {error}") from None
+    root = read_xml(path)
     # The title is unlabelled, so only the content is read.
     content = next((child for child in root if _name(child) == "Content"), None)
     if content is None:
@@ -33,7 +29,8 @@ def read(path: Path, problems: Problems) -> Iterator[Labelled]:
             if _name(child) not in _STRUCTURE
         )
         trigger = text[slice(*spans[denoter])]
-        return Event(denoter.get("type", ""), trigger, *spans[denoter], arguments=arguments)
+        type_ = {key.lower(): value for key, value in denoter.items()}.get("type", "").strip()
+        return Event(type_, trigger, *spans[denoter], arguments=arguments)
 
     events = [
         event(c, parent) for parent in content.iter() for c in parent if _name(c) == "Denoter"

@@ -1,49 +1,76 @@
-"""Labelled JSON Lines: our own records and FewFC's, told apart by their fields."""
+"""Labelled JSON Lines or arrays: our records, FewFC's and DuEE's, told apart by their fields."""
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from ceevent_core.corpora.files import read_unpacked
 from ceevent_core.corpora.labelled import Labelled, Problems
-from ceevent_core.decoding import read_text
 from ceevent_core.errors import UserError
 from ceevent_core.records import Argument, Event
 
 Record = dict[str, Any]
 
+_EXPECTED = "expected {text, events: [{type, start, end, arguments: [{role, start, end}]}]}"
+_BETWEEN = re.compile(r"[\s,\[\]\ufeff]*")  # what separates the records of lines and of arrays
+
 
 def read(path: Path, problems: Problems) -> Iterator[Labelled]:
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if not line.strip():
-            continue
-        place = f"{path}:{number}"
+    for place, record in _records(path):
         try:
-            record = json.loads(line, object_hook=_plain_keys)
-            document = (_fewfc if "content" in record else _ours)(place, record)
+            document = _shape_of(record)(place, record)
+            if not isinstance(document.text, str):
+                raise TypeError
             events = problems.sound_events(place, document.text, document.events)
-        except json.JSONDecodeError as error:
-            raise UserError(f"{place}: not JSON: {error.msg}") from None
         except KeyError as error:
             raise UserError(f"{place}: the field {error} is missing; {_EXPECTED}") from None
-        except (TypeError, ValueError, AttributeError):
+        except (TypeError, ValueError, AttributeError, OverflowError):
             raise UserError(f"{place}: a field has the wrong type; {_EXPECTED}") from None
         yield document._replace(events=events)
 
 
-_EXPECTED = "expected {text, events: [{type, start, end, arguments: [{role, start, end}]}]}"
+def _records(path: Path) -> Iterator[tuple[str, Record]]:
+    """Each record, with the line on which it starts."""
+    text = read_unpacked(path)
+    text = text if "\n" in text else text.replace("\r", "\n")
+    decoder = json.JSONDecoder(object_hook=_plain_keys, strict=False)
+    line, start, end = 1, 0, 0
+    while (gap := _BETWEEN.match(text, end)) and gap.end() < len(text):
+        line, start = line + text.count("\n", start, gap.end()), gap.end()
+        try:
+            record, end = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            raise UserError(f"{path}:{line}: the record is not JSON: {error}") from None
+        yield f"{path}:{line}", record
+    if text.lstrip().startswith("[") and not text.rstrip().endswith("]"):
+        raise UserError(f"{path}:{line}: the array is cut short after this record")
 
 
 def _plain_keys(record: Record) -> Record:
     return {key.strip().lower(): value for key, value in record.items()}
 
 
+def _shape_of(record: Record) -> Callable[[str, Record], Labelled]:
+    if "event_list" in record:
+        return _duee
+    return _fewfc if "content" in record and "text" not in record else _ours
+
+
+def _offset(value: Any) -> int:
+    """Tables that were turned into JSON give 3 as "3" or 3.0."""
+    if float(value) != (whole := int(float(value))):
+        raise ValueError
+    return whole
+
+
 def _ours(place: str, record: Record) -> Labelled:
     text = record["text"]
 
     def span(label: Record, text_field: str) -> tuple[str, int, int]:
-        start, end = int(label["start"]), int(label["end"])
-        return label.get(text_field, text[start:end]), start, end
+        start, end = _offset(label["start"]), _offset(label["end"])
+        return label.get(text_field) or text[start:end], start, end
 
     events = tuple(
         Event(
@@ -53,16 +80,38 @@ def _ours(place: str, record: Record) -> Labelled:
                 Argument(a["role"].strip(), *span(a, "text")) for a in event.get("arguments") or ()
             ),
         )
-        for event in record["events"]
+        for event in record["events"] or ()
     )
     return Labelled(place, text, events)
 
 
 def _fewfc(place: str, record: Record) -> Labelled:
     events = []
-    for event in record["events"]:
-        labels = [Argument(m["role"], m["word"], *m["span"]) for m in event["mentions"]]
+    for event in record["events"] or ():
+        labels = [
+            Argument(m["role"].strip(), m["word"], *map(_offset, m["span"]))
+            for m in event["mentions"]
+        ]
         trigger = {label.role: label for label in labels}["trigger"]
         arguments = tuple(label for label in labels if label.role != "trigger")
-        events.append(Event(event["type"], *trigger[1:4], arguments=arguments))
+        events.append(Event(event["type"].strip(), *trigger[1:4], arguments=arguments))
     return Labelled(place, record["content"], tuple(events), "fewfc")
+
+
+def _duee(place: str, record: Record) -> Labelled:
+    def span(label: Record, field: str) -> tuple[str, int, int]:
+        start = _offset(label[f"{field}_start_index"])
+        return label[field], start, start + len(label[field])
+
+    events = tuple(
+        Event(
+            event["event_type"].strip(),
+            *span(event, "trigger"),
+            arguments=tuple(
+                Argument(a["role"].strip(), *span(a, "argument"))
+                for a in event.get("arguments") or ()
+            ),
+        )
+        for event in record["event_list"] or ()
+    )
+    return Labelled(place, record["text"], events)
