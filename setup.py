@@ -54,7 +54,7 @@ setup(
         "aws": ["boto3>=1.36"],
         "gcp": ["apache-beam[gcp]"],
         "dev-gcp": ["apache-beam[gcp]", "gcp-storage-emulator", "pytest"],
-        "parser": ["stanza>=1.10"],
+        "parser": ["stanza>=1.10", "torch>=2.6,<2.16"],  # 2.16 refuses stanza's weight files
         "train": ["onnx>=1.17", "torch>=2.6", "transformers>=4.50"],
         "dev": ["boto3>=1.36", "duckdb", "hypothesis", "mypy", "pandas", "pytest", "ruff"],
     },

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ceevent_core.arrays import Array, lookup
+from ceevent_core.arrays import Array
 from ceevent_core.batch import Batch
 from ceevent_core.ilp import most_reward
 from ceevent_core.mentions import Choices, Spans
@@ -17,21 +17,18 @@ from ceevent_core.recipes import Recipe
 @dataclass(frozen=True)
 class Evidence:
     candidates: Spans
-    tagged: Array  # whether the CRF proposed each
+    tagged: Array  # whether the CRF takes each for a trigger
     scores: dict[str, Array]
 
     @classmethod
     def gather(cls, batch: Batch, recipe: Recipe, parts: Mapping[str, Any]) -> "Evidence":
-        sources: dict[str, Source] = {name: parts[name] for name in recipe.candidates}
+        sources: list[Source] = [parts[name] for name in recipe.candidates]
         filters: list[Filter] = [parts[name] for name in recipe.filters]
-        proposed = {name: source.propose(batch) for name, source in sources.items()}
-        candidates = Spans.concat(list(proposed.values())).distinct()
+        candidates = Spans.concat([source.propose(batch) for source in sources]).distinct()
         for each in filters:
             candidates = candidates[each.keep(batch, candidates)]
-        tagged = np.zeros(len(candidates), bool)
-        if "crf" in proposed:
-            tagged = lookup(proposed["crf"].key, candidates.key) >= 0
         scores = {name: parts[name].score(batch, candidates) for name in recipe.scorers}
+        tagged = scores["crf"][:, 0] > 0 if "crf" in scores else np.zeros(len(candidates), bool)
         return cls(candidates, tagged, scores)
 
     def weigh(self, recipe: Recipe, types: int) -> tuple[Choices, Array]:

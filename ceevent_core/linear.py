@@ -1,4 +1,4 @@
-"""Maximum-entropy models over hashed features. scikit-learn fits them; applying one is a sum."""
+"""Linear models over hashed features. scikit-learn fits them; applying one is a sum."""
 
 import warnings
 from collections.abc import Sequence
@@ -14,15 +14,21 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 Template = tuple[Array, ...]  # the columns whose values, together, make one feature of each row
 
 
-def hashed(templates: Sequence[Template]) -> Array:
-    """Feature numbers, by template and row."""
-    features = np.empty((len(templates), len(templates[0][0])), np.int32)
-    for index, columns in enumerate(templates):
-        mixed = np.full(features.shape[1], index + 1, np.uint64) * _MIXER
+def mixed(templates: Sequence[Template], first: int = 0) -> Array:
+    """64-bit feature numbers, by template and row. Templates are numbered from `first`."""
+    features = np.empty((len(templates), len(templates[0][0])), np.uint64)
+    for index, (row, columns) in enumerate(zip(features, templates, strict=True), first + 1):
+        row[:] = index * int(_MIXER) % 2**64
         for column in columns:
-            mixed = (mixed ^ mixed >> 29 ^ column.astype(np.uint64, copy=False)) * _MIXER
-        features[index] = mixed >> 64 - BITS
+            row ^= row >> 29
+            row ^= column.astype(np.uint64, copy=False)
+            row *= _MIXER
     return features
+
+
+def hashed(templates: Sequence[Template], first: int = 0) -> Array:
+    """Feature numbers small enough to index a table."""
+    return (mixed(templates, first) >> 64 - BITS).astype(np.int32)
 
 
 class Linear:
@@ -33,11 +39,16 @@ class Linear:
         self._row = np.full(2**BITS, len(features), np.int32)
         self._row[features] = np.arange(len(features))
 
-    def log_odds(self, features: Array) -> Array:
-        """Of each class against the rest, by row and class."""
-        scores = np.tile(self._bias, (features.shape[1], 1))
+    def sums(self, features: Array) -> Array:
+        """The features' weights, by row and class."""
+        scores = np.zeros((features.shape[1], len(self._bias)), np.float32)
         for template in features:
             scores += self._weights.take(self._row.take(template), axis=0)
+        return scores
+
+    def log_odds(self, features: Array, shared: Array | float = 0) -> Array:
+        """Of each class against the rest, by row and class. `shared` is other features' `sums`."""
+        scores = self.sums(features) + shared + self._bias
         odds = np.exp(scores - scores.max(axis=1, keepdims=True), dtype=np.float64)
         return logit(odds / odds.sum(axis=1, keepdims=True))
 
@@ -51,12 +62,18 @@ class Linear:
         strength: float,
         min_count: int = 1,
         weights: Array | None = None,
+        svm: bool = False,
     ) -> None:
-        """`strength` is scikit-learn's C. Features met fewer than `min_count` times are dropped."""
+        """`strength` is scikit-learn's C. Features met fewer than `min_count` times are dropped.
+
+        With `svm`, it is a linear SVM of two classes, whose margins stand in for log-odds.
+        """
         from scipy.sparse import csr_array
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.linear_model import LogisticRegression
+        from sklearn.svm import LinearSVC
 
+        labels = labels.astype(int)
         used = np.flatnonzero(np.bincount(features.ravel()) >= min_count)
         table = np.zeros((len(used), classes), np.float32)
         bias = np.full(classes, -20, np.float32)  # for the classes that no row has
@@ -67,10 +84,14 @@ class Linear:
             entries = np.ones(features.size, np.float32), features.T.ravel(), offsets
             matrix = csr_array(entries, shape=(len(labels), 2**BITS))[:, used]
             with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-                model = LogisticRegression(C=strength, max_iter=150, tol=1e-6)
+                model = (
+                    LinearSVC(C=strength, random_state=0)
+                    if svm
+                    else LogisticRegression(C=strength, max_iter=150, tol=1e-6)
+                )
                 model.fit(matrix, labels, weights)
             fitted = seen[-len(model.coef_) :]  # of two classes, only the second has weights
             table[:, fitted], bias[fitted] = model.coef_.T, model.intercept_
-        kept = np.abs(table).max(axis=1) > 0.005
+        kept = np.abs(table).max(axis=1, initial=0) > 0.005
         rounded = table[kept].astype(np.float16).astype(np.float32)  # compresses by half
         np.savez_compressed(path, features=used[kept], weights=rounded, bias=bias)

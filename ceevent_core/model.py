@@ -64,9 +64,11 @@ class Model:
         )
 
     def score(self, parsed: Parsed) -> Mentions:
-        if not len(parsed):
+        return self.score_batch(Batch(parsed))
+
+    def score_batch(self, batch: Batch) -> Mentions:
+        if not len(batch.parsed):
             return Mentions(Choices(*np.zeros((5, 0), np.int64)), Arguments.none())
-        batch = Batch(parsed)
         evidence = Evidence.gather(batch, self.recipe, self.parts)
         choices, possible = evidence.weigh(self.recipe, len(self.ontology.types))
         if not (possible.any() and self.ontology.roles):

@@ -20,6 +20,15 @@ if TYPE_CHECKING:
 PARTS = {
     "known-triggers": "candidates.known:KnownTriggers",
     "crf": "candidates.crf:CharacterCrf",
+    "compositional": "candidates.compositional:CompositionalTriggers",
+    "content-words": "candidates.content:ContentWords",
+    "dependency-inference": "filters.dependency:DependencyInference",
+    "divide-and-conquer": "filters.divide:DivideAndConquer",
+    "discrimination": "filters.discrimination:Discrimination",
+    "trigger-table": "scorers.tfidf:TableThreshold",
+    "table-rule": "scorers.tfidf:TableRule",
+    "context-maxent": "scorers.context:ContextMaxent",
+    "context-svm": "scorers.context:ContextSvm",
     "identifier": "scorers.maxent:Identifier",
     "determiner": "scorers.maxent:Determiner",
     "network": "scorers.network:NetworkScorer",
@@ -27,7 +36,17 @@ PARTS = {
 }
 
 
+OFF = "is off"
+
+
 class Part(Protocol):
+    """A part may also have these class attributes.
+
+    SETTINGS: the values to try on dev for each setting that it trains with, the default first.
+    WITHOUT: what becomes of it without a "parser" or a "thesaurus". A filter may be `OFF`.
+    FROM_CANDIDATES: true if it learns from the recipe's candidates, not just from the labels.
+    """
+
     def __init__(self, folder: Path, ontology: Ontology) -> None: ...
 
     @classmethod
@@ -43,6 +62,9 @@ class Filter(Part, Protocol):
     def keep(self, batch: Batch, candidates: Spans) -> Array:
         """A mask over the candidates."""
 
+    def keep_for_training(self, lesson: "Lesson") -> Array:
+        """A mask over the lesson's candidates: the pseudo triggers that scorers may learn from."""
+
 
 class Scorer(Part, Protocol):
     def score(self, batch: Batch, candidates: Spans) -> Array:
@@ -56,3 +78,7 @@ class RoleScorer(Part, Protocol):
 
 def part_class(name: str) -> Any:
     return resolve_name(f"ceevent_core.{PARTS[name]}")
+
+
+def settings_of(name: str) -> dict[str, tuple[float, ...]]:
+    return getattr(part_class(name), "SETTINGS", {})

@@ -57,6 +57,16 @@ def _network(name: str, **settings: Any) -> Recipe:
     )
 
 
+PAPER_FILTERS = ["dependency-inference", "divide-and-conquer", "discrimination"]
+PAPER_THRESHOLDS = {
+    "least_event_probability": 0.3,
+    "most_pseudo_ratio": 3.0,
+    "global_share": 0.75,
+    "least_discrimination": 0.1,
+}
+# Hard rules can contradict each other. Each of these outweighs any one choice, and the next rule.
+HARD: dict[str, float] = {"C6": 1000, "C4": 300, "C3": 100, "C5": 30}
+
 RECIPES = {
     recipe.name: recipe
     for recipe in [
@@ -64,11 +74,37 @@ RECIPES = {
         _network("bert", distil=False),
         Recipe(
             "li2012",
-            candidates=["known-triggers", "crf"],
-            scorers={"identifier": 1, "determiner": 0.1},
+            candidates=["known-triggers", "compositional", "crf"],
+            filters=PAPER_FILTERS,
+            scorers={"identifier": 1, "crf": 0.35, "determiner": 0.1},
             roles="linear-roles",
-            constraints={"C3": 0, "C4": 0, "C5": 0, "C6": 0.5},
-            tune=["bias", "determiner", "C6", "C4", "C3", "C5"],
+            constraints={"C3": 0, "C4": 0, "C5": 0, "C6": 0},
+            bias=1.5,
+            tune=["bias", "crf", "determiner", "C6", "C4", "C3", "C5"],
+        ),
+        Recipe(
+            "li2012-printed",
+            candidates=["known-triggers", "compositional", "crf"],
+            filters=PAPER_FILTERS,
+            scorers={"identifier": 1, "crf": 0, "determiner": 1},
+            roles="linear-roles",
+            constraints=HARD,
+            settings=PAPER_THRESHOLDS,
+        ),
+        Recipe(
+            "li2012-pipeline",
+            candidates=["known-triggers", "compositional"],
+            scorers={"identifier": 1, "determiner": 0},
+            roles="linear-roles",
+            tune=["bias"],
+        ),
+        Recipe(
+            "tian2012",
+            candidates=["known-triggers", "content-words"],
+            scorers={"context-maxent": 1, "table-rule": 1, "determiner": 0},
+            roles="linear-roles",
+            bias=0.5,
+            tune=["bias", "table-rule"],
         ),
     ]
 }

@@ -1,7 +1,8 @@
 """The measures of Li et al., section 5.1: micro-averaged, on exact spans."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -57,7 +58,9 @@ class Scores:
     ) -> None:
         documents = [(claims(g), claims(p)) for g, p in zip(gold, predicted, strict=True)]
         self._counts: dict[str, Array] = {
-            m: np.array([(len(g[m] & p[m]), len(p[m]), len(g[m])) for g, p in documents])
+            m: np.array([(len(g[m] & p[m]), len(p[m]), len(g[m])) for g, p in documents]).reshape(
+                -1, 3
+            )
             for m in MEASURES
         }
 
@@ -67,8 +70,34 @@ class Scores:
     def interval(self, measure: str) -> Sequence[float]:
         """The 95% bootstrap interval of F1, over documents."""
         counts, random = self._counts[measure], np.random.default_rng(0)
-        resampled = [
-            Counts(*counts[random.integers(len(counts), size=len(counts))].sum(axis=0)).f1
-            for _ in range(RESAMPLES)
-        ]
+        # Most documents have the same few counts, so drawing how often each occurs is enough.
+        kinds, times = np.unique(counts, axis=0, return_counts=True)
+        drawn = random.multinomial(len(counts), times / len(counts), RESAMPLES) @ kinds
+        resampled = [Counts(*row).f1 for row in drawn.tolist()]
         return np.percentile(resampled, [2.5, 97.5]).tolist()
+
+    def to_dict(self) -> dict[str, dict[str, Any]]:
+        return {
+            measure: {
+                "precision": round(counts.precision, 2),
+                "recall": round(counts.recall, 2),
+                "f1": round(counts.f1, 2),
+                "interval": [round(edge, 2) for edge in self.interval(measure)],
+                **counts._asdict(),
+            }
+            for measure in MEASURES
+            for counts in [self[measure]]
+        }
+
+
+def by_type(
+    gold: Sequence[Sequence[Event]], predicted: Sequence[Sequence[Event]]
+) -> dict[str, Scores]:
+    """The scores of each type's events alone, the most frequent type first."""
+
+    def only(type_: str, documents: Sequence[Sequence[Event]]) -> list[list[Event]]:
+        return [[event for event in events if event.type == type_] for events in documents]
+
+    types = Counter(event.type for events in gold for event in events)
+    types.update({event.type: 0 for events in predicted for event in events})
+    return {t: Scores(only(t, gold), only(t, predicted)) for t, _ in types.most_common()}

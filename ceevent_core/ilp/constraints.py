@@ -90,12 +90,14 @@ CONSTRAINTS = {
     "C5": implied_types,
     "C6": crf_triggers,
 }
+CONSISTENCY = "consistency"  # a recipe names the pass after the solver beside the constraints
 
 
 def most_reward(penalties: dict[str, float], tagged: Array, types: int) -> Array:
     """The most that the constraints can add to a choice. One that is further below zero is out."""
     return (
         penalties.get("C3", 0)
+        + penalties.get(CONSISTENCY, 0)
         + penalties.get("C5", 0) * (types - 1)
         + penalties.get("C6", 0) * tagged
     )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ceevent_core.arrays import Array, lookup
+from ceevent_core.arrays import Array
 from ceevent_core.batch import Batch
 from ceevent_core.linear import Linear, Template, hashed
 from ceevent_core.mentions import Spans
@@ -19,8 +19,7 @@ def templates(batch: Batch, spans: Spans) -> list[Template]:
     trigger = parsed.hashes(spans.start, spans.end)
     length = np.minimum(spans.end - spans.start, 5)
     first, last = words.at[spans.start], words.at[spans.end - 1]
-    fit = (words.start[first] == spans.start) + 2 * (words.end[last] == spans.end)
-    fit += 4 * np.minimum(last - first, 2)
+    fit = words.fit(spans.start, spans.end)
     head, tail, tag = parsed.codes[spans.start], parsed.codes[spans.end - 1], words.tag[last]
     before, after = parsed.beside(spans.start, -1), parsed.beside(spans.end - 1, 1)
     left, left2, right, right2 = (
@@ -61,16 +60,17 @@ def templates(batch: Batch, spans: Spans) -> list[Template]:
 
 class Identifier:
     FILE = "identifier.npz"
+    FROM_CANDIDATES = True
 
     def __init__(self, folder: Path, ontology: Ontology) -> None:
         self._model = Linear(folder / self.FILE)
 
     @classmethod
     def train(cls, lesson: Lesson, folder: Path) -> None:
-        candidates = lesson.candidates
-        is_trigger = lookup(lesson.examples.labels.triggers.key, candidates.key) >= 0
-        features = hashed(templates(lesson.batch, candidates))
-        Linear.fit(folder / cls.FILE, features, is_trigger.astype(int), 2, strength=0.5)
+        features = hashed(templates(lesson.batch, lesson.instances))
+        Linear.fit(
+            folder / cls.FILE, features, lesson.is_trigger(lesson.instances), 2, strength=0.5
+        )
 
     def score(self, batch: Batch, candidates: Spans) -> Array:
         return self._model.log_odds(hashed(templates(batch, candidates)))[:, 1:]

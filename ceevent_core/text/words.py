@@ -1,8 +1,9 @@
 """jieba's words, with the parts of speech that its dictionary gives them."""
 
+import sys
 import warnings
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from zlib import crc32
 
 import numpy as np
@@ -13,6 +14,8 @@ from ceevent_core.text.parsed import Parsed
 
 with warnings.catch_warnings(action="ignore"):  # old escapes and pkg_resources
     import jieba
+
+_SHAPES = ("m", "eng", "unknown")  # the tags of words that the dictionary lacks
 
 
 @dataclass(frozen=True)
@@ -30,33 +33,59 @@ class Words:
         inside = (other == word + step) & (self.sentence[other] == self.sentence[word])
         return column[other] * inside
 
+    def fit(self, start: Array, end: Array) -> Array:
+        """A class for how each span lies on the words: which edges meet, and how many it covers."""
+        first, last = self.at[start], self.at[end - 1]
+        edges = (self.start[first] == start) + 2 * (self.end[last] == end)
+        return edges + 4 * np.minimum(last - first, 2)
+
+    def tagged(self, *prefixes: str) -> Array:
+        """A mask of the words whose tag starts with one of these."""
+        codes = [code for code, name in tag_names().items() if name.startswith(prefixes)]
+        return np.isin(self.tag, codes)
+
 
 def tag_code(tag: str) -> int:
     return crc32(tag.encode())
 
 
+@cache
+def tag_names() -> dict[int, str]:
+    return {tag_code(tag): tag for tag in {*_dictionary()[1].values(), *_SHAPES}}
+
+
+def dictionary_tag(word: str) -> str:
+    """Empty for a word that the dictionary lacks."""
+    return _dictionary()[1].get(word, "")
+
+
 def segment(parsed: Parsed) -> Words:
-    tokenizer, tags = _dictionary()
+    tokenizer, _ = _dictionary()
     words = [word for sentence in parsed.sentences() for word in tokenizer.cut(sentence)]
     edges = bounds(np.fromiter(map(len, words), np.int64, len(words)))
     start, end = edges[:-1], edges[1:]
-    # jieba.posseg guesses the tags of unknown words too, but takes five times as long.
-    tag = np.fromiter((tags.get(w) or _shape(w) for w in words), np.uint64, len(words))
+    tag = np.fromiter(map(_tag, words), np.uint64, len(words))
     at = np.arange(len(words)).repeat(end - start)
     return Words(start, end, parsed.hashes(start, end), tag, parsed.sentence[start], at)
 
 
-def _shape(word: str) -> int:
-    if not word.isalnum():
-        return tag_code("m" if word[0].isdigit() else word)
-    return tag_code("m" if word[0].isdigit() else "eng" if word.isascii() else "unknown")
+@lru_cache(2**16)
+def _tag(word: str) -> int:
+    # jieba.posseg guesses the tags of unknown words too, but takes five times as long.
+    return tag_code(dictionary_tag(word) or _shape(word))
+
+
+def _shape(word: str) -> str:
+    if word[0].isdigit():
+        return "m"
+    return word if not word.isalnum() else "eng" if word.isascii() else "unknown"
 
 
 @cache
-def _dictionary() -> tuple[jieba.Tokenizer, dict[str, int]]:
+def _dictionary() -> tuple[jieba.Tokenizer, dict[str, str]]:
     """A private tokenizer: the global one is the user's, and caches in a shared folder."""
     tokenizer = jieba.Tokenizer()
     tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(jieba_dictionary().open("rb"))
     tokenizer.initialized = True
     entries = jieba_dictionary().read_text(encoding="utf-8").split()
-    return tokenizer, dict(zip(entries[::3], map(cache(tag_code), entries[2::3]), strict=True))
+    return tokenizer, dict(zip(entries[::3], map(sys.intern, entries[2::3]), strict=True))

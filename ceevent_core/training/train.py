@@ -5,12 +5,13 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ceevent_core.corpora.labelled import Labelled, Problems
 from ceevent_core.errors import UserError
 from ceevent_core.evaluation.scores import Scores
+from ceevent_core.evaluation.trial import Trial
 from ceevent_core.model import Model
-from ceevent_core.parts import part_class
 from ceevent_core.progress import announce
 from ceevent_core.recipes import Recipe
 from ceevent_core.store import CARD, MANIFEST, Manifest, digest
@@ -18,7 +19,12 @@ from ceevent_core.training.card import card
 from ceevent_core.training.corpus import check_size, implied_types, ontology_of
 from ceevent_core.training.examples import align
 from ceevent_core.training.lesson import Lesson
+from ceevent_core.training.search import search
 from ceevent_core.training.tuning import tune
+
+if TYPE_CHECKING:
+    from ceevent_core.text.parser import Parser
+    from ceevent_core.text.thesaurus import Thesaurus
 
 
 def prepare(
@@ -30,6 +36,8 @@ def prepare(
     unlabelled: Sequence[str] = (),
     base: Path | None = None,
     seed: int = 0,
+    parser: "Parser | None" = None,
+    thesaurus: "Thesaurus | None" = None,
 ) -> Lesson:
     """Checks everything that can be checked before the long work starts."""
     check_size(documents)
@@ -39,10 +47,10 @@ def prepare(
     if not len(examples.labels.triggers):
         raise UserError("the corpus has no trigger inside a Chinese sentence")
     # Checkpoints serve only a run with the very same inputs.
-    labels = [document[1:] for document in documents]
+    labels = [document[1:4] for document in documents]
     inputs = repr((recipe, labels, unlabelled, base and Manifest.read(base).id, seed))
     work = _work_folder(output) / hashlib.sha256(inputs.encode()).hexdigest()[:12]
-    return Lesson(recipe, ontology, examples, work, seed, unlabelled, base)
+    return Lesson(recipe, ontology, examples, work, seed, unlabelled, base, parser, thesaurus)
 
 
 def train(
@@ -54,11 +62,14 @@ def train(
 ) -> Scores:
     """Writes the model to `output`, and returns its scores on `dev`. `about` opens its card."""
     folder = lesson.work / "model"
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
     for name in lesson.recipe.parts:
         announce(f"training {name}")
-        part_class(name).train(lesson, folder)
+        lesson.trained(name)
+    filters, lesson = lesson.recipe.filters, search(lesson, Trial(dev))
+    for name in filters:
+        if name not in lesson.recipe.filters:
+            announce(f"{name} does not help on dev, and is off")
+    lesson.gather_parts(folder)
 
     manifest = Manifest(
         name=output.resolve().name,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -23,11 +24,11 @@ ARGUMENT_FLOORS = (0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5)
 NOISE = 0.25  # F1; a dev set is small, so a lesser gain moves nothing
 
 
-def tune(model: Model, dev: Sequence[Labelled]) -> Recipe:
-    """Leaves `model` with the recipe that it returns."""
+def tune(model: Model, dev: Sequence[Labelled], batch: Batch | None = None) -> Recipe:
+    """Leaves `model` with the recipe that it returns. `batch` is dev, if it is parsed already."""
     texts, gold = [d.text for d in dev], [d.events for d in dev]
-    parsed = parse(texts)
-    batch = Batch(parsed)
+    batch = batch or Batch(parse(texts))
+    parsed = batch.parsed
     evidence = Evidence.gather(batch, model.recipe, model.parts)
 
     def chosen() -> Mentions:
@@ -45,8 +46,9 @@ def tune(model: Model, dev: Sequence[Labelled]) -> Recipe:
                 best, to_beat = model.recipe, score
         model.recipe = best
 
+    trigger_f1 = cache(lambda recipe: f1(chosen(), "TI", "TC"))  # the second round repeats much
     for name in progress(2 * model.recipe.tune, "tuning on dev"):
-        take_best(_variations(model.recipe, name), lambda: f1(chosen(), "TI", "TC"))
+        take_best(_variations(model.recipe, name), lambda: trigger_f1(repr(model.recipe)))
 
     mentions = chosen()
     if len(mentions.triggers) and model.ontology.roles:

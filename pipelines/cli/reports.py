@@ -44,8 +44,8 @@ def print_scores(scores: "Scores") -> None:
     print_table(["", "    P", "    R", "   F1", "95% interval", "right when these match"], rows)
 
 
-def print_problems(problems: "Problems") -> None:
+def print_problems(problems: "Problems", outcome: str = "labels left out for") -> None:
     for problem in problems.found:
         print(printable(f"{problem.place}: {problem.kind}: {problem.detail}"), file=sys.stderr)
     for kind, count in Counter(problem.kind for problem in problems.found).items():
-        print(f"labels left out for {kind}: {count}", file=sys.stderr)
+        print(f"{outcome} {kind}: {count}", file=sys.stderr)

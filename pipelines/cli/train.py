@@ -1,6 +1,6 @@
 """Train a model on labelled documents.
 
-A corpus is a file or a folder: CEC's XML, FewFC, or JSON Lines with
+A corpus is a file or a folder: CEC's XML, ACE 2005, FewFC, DuEE, or JSON Lines with
 {"text": ..., "events": [{"type", "start", "end", "arguments": [{"role", "start", "end"}]}]}.
 An interrupted run goes on from its last checkpoint when the same command is given again.
 
@@ -53,6 +53,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--encoder", metavar="NAME|DIR", help="the pretrained encoder (default: bert-base-chinese)"
     )
     parser.add_argument(
+        "--thesaurus", type=Path, metavar="FILE", help="Tongyici Cilin (extended), for tian2012"
+    )
+    parser.add_argument(
+        "--parser",
+        dest="parser_folder",
+        nargs="?",
+        const="",
+        metavar="DIR",
+        help="give li2012 or tian2012 dependencies, from stanza's Chinese model or the one in DIR",
+    )
+    parser.add_argument(
         "--set",
         action="append",
         default=[],
@@ -73,11 +84,16 @@ def run(args: argparse.Namespace) -> None:
     from ceevent_core.corpora import Problems, read_corpus
     from ceevent_core.decoding import read_text
     from ceevent_core.evaluation.scores import Scores
+    from ceevent_core.progress import announce
+    from ceevent_core.text.thesaurus import Thesaurus
     from ceevent_core.training.corpus import set_aside
+    from ceevent_core.training.resources import fit_to_resources, open_parser
     from ceevent_core.training.train import prepare, train
 
     base = load_model(args.base) if args.base else None
-    recipe = _recipe(args, base)
+    recipe, notes = fit_to_resources(
+        _recipe(args, base), parser=args.parser_folder is not None, thesaurus=bool(args.thesaurus)
+    )
     about = read_text(args.about) if args.about else ""
     problems = Problems()
     documents = read_corpus(args.corpus, problems)
@@ -93,8 +109,12 @@ def run(args: argparse.Namespace) -> None:
         unlabelled=list(_read_texts(args.unlabelled, args.output)),
         base=base.folder if base else None,
         seed=args.seed,
+        parser=open_parser(args.parser_folder),
+        thesaurus=Thesaurus.read(args.thesaurus) if args.thesaurus else None,
     )
     print_problems(problems)
+    for note in notes:
+        announce(note)
     if base:
         print(f"Before, on {len(dev):,} dev documents:")
         print_scores(Scores([d.events for d in dev], base.extract_many(d.text for d in dev)))
@@ -104,6 +124,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _recipe(args: argparse.Namespace, base: "Model | None") -> Recipe:
+    from ceevent_core.training.search import fix_setting
+
     if base and {args.recipe, base.recipe.name} != {"fast"}:
         raise UserError(f"--from needs recipe fast, and a model made with it; {base.id} is not")
     recipe = base.recipe if base else RECIPES[args.recipe]
@@ -113,7 +135,7 @@ def _recipe(args: argparse.Namespace, base: "Model | None") -> Recipe:
         recipe = recipe.with_setting("encoder", args.encoder)
     for setting in args.set:
         name, _, value = setting.partition("=")
-        recipe = recipe.with_setting(name, value)
+        recipe = fix_setting(recipe, name, value)
     return recipe
 
 

@@ -1,0 +1,1 @@
+"""The trigger filters of Li et al., section 4."""
