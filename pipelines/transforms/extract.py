@@ -1,7 +1,7 @@
 """The stages in a row."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import apache_beam as beam
 
@@ -76,6 +76,6 @@ class ExtractEvents(beam.PTransform):
         self._batch = BatchRecords(text_field, id_field, date_field, keep)
         self._extract = ExtractBatches(model)
 
-    def expand(self, records: beam.PCollection) -> Tables:
+    def expand(self, records: beam.PCollection) -> Any:  # Beam warns about `Tables` here
         batches = records | self._batch | self._extract
         return Tables(*(batches | table.title() >> UnbatchRows(table) for table in Tables._fields))

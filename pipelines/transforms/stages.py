@@ -47,6 +47,12 @@ def as_reference(model: str | ModelRef) -> ModelRef:
     return model if isinstance(model, ModelRef) else ModelRef.find(str(model))
 
 
+class _ModelStage(beam.PTransform):
+    def __init__(self, model: str | ModelRef) -> None:
+        super().__init__()
+        self._model = as_reference(model)
+
+
 class ParseDocuments(beam.PTransform):
     """Normalizes the text, and cuts it into sentences and discourses."""
 
@@ -63,12 +69,8 @@ class SplitDocuments(beam.PTransform):
         return split.whole, split.pieces
 
 
-class ScoreMentions(beam.PTransform):
+class ScoreMentions(_ModelStage):
     """Finds candidate triggers, and scores their types and their arguments."""
-
-    def __init__(self, model: str | ModelRef) -> None:
-        super().__init__()
-        self._model = as_reference(model)
 
     def expand(self, work: beam.PCollection) -> beam.PCollection:
         return work | beam.ParDo(_WithModel(_score, self._model)).with_output_types(Work)
@@ -82,23 +84,15 @@ class GroupByDocument(beam.PTransform):
         return keyed | beam.GroupByKey() | beam.MapTuple(_join)
 
 
-class SolveConstraints(beam.PTransform):
+class SolveConstraints(_ModelStage):
     """Solves the ILP of each discourse, which picks among the scored mentions."""
-
-    def __init__(self, model: str | ModelRef) -> None:
-        super().__init__()
-        self._model = as_reference(model)
 
     def expand(self, work: beam.PCollection) -> beam.PCollection:
         return work | beam.ParDo(_WithModel(_solve, self._model)).with_output_types(Work)
 
 
-class AssembleEvents(beam.PTransform):
+class AssembleEvents(_ModelStage):
     """Gives back the batches, with their events. A document that raises gets a reject."""
-
-    def __init__(self, model: str | ModelRef) -> None:
-        super().__init__()
-        self._model = as_reference(model)
 
     def expand(self, work: beam.PCollection) -> beam.PCollection:
         return work | beam.ParDo(_WithModel(_assemble, self._model)).with_output_types(Batch)
