@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test test-cloud lint
 
 demo: .venv/installed
 	$(BIN)/ceevent extract examples/news.jsonl --output out/demo
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q
+
+# Google's libraries slow every import of Beam, so they get an environment of their own.
+test-cloud: build/gcp/installed
+	runners/loopback-only build/gcp/bin/pytest -q tests/runners/test_dataflow.py tests/pipelines/storage -k 'dataflow or gs'
 
 # mypy takes a package's name from its folder, so it reads the source through links.
 lint: .venv/installed-dev
@@ -27,3 +31,8 @@ $(BIN)/python:
 .venv/installed-dev: setup.py | $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@ .venv/installed
+
+build/gcp/installed: setup.py
+	$(PYTHON) -m venv build/gcp
+	build/gcp/bin/pip install --quiet --no-compile --editable '.[dev-gcp]'
+	touch $@
