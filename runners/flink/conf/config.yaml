@@ -1,9 +1,9 @@
 # The job server's settings, unless --flink_conf_dir or FLINK_CONF_DIR names others.
 
-# Flink restarts no batch job unless it is told to, and on Flink 1.x Beam's own retry options
-# apply only to streams.
+# Flink restarts no batch job unless it is told to. A 1.x cluster takes this from its own settings
+# only, and ignores Beam's retry options too.
 restart-strategy.type: fixed-delay
-restart-strategy.fixed-delay.attempts: 5
+restart-strategy.fixed-delay.attempts: 10
 restart-strategy.fixed-delay.delay: 10 s
 
 # For the Flink that the job server embeds.

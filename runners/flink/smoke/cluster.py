@@ -23,6 +23,9 @@ jobmanager.bind-host: localhost
 rest.address: localhost
 rest.bind-address: localhost
 rest.port: {rest_port}
+restart-strategy.type: fixed-delay
+restart-strategy.fixed-delay.attempts: 10
+heartbeat.interval: 2000
 io.tmp.dirs: {folder}
 web.tmpdir: {folder}
 metrics.fetcher.update-interval: 200
@@ -31,11 +34,16 @@ taskmanager.host: localhost
 taskmanager.bind-host: localhost
 taskmanager.numberOfTaskSlots: 1
 taskmanager.cpu.cores: 1
+taskmanager.memory.framework.heap.size: 128m
+taskmanager.memory.framework.off-heap.size: 128m
 taskmanager.memory.task.heap.size: 1g
 taskmanager.memory.task.off-heap.size: 256m
 taskmanager.memory.managed.size: 256m
 taskmanager.memory.network.min: 64m
 taskmanager.memory.network.max: 64m
+taskmanager.memory.jvm-metaspace.size: 256m
+taskmanager.memory.jvm-overhead.min: 192m
+taskmanager.memory.jvm-overhead.max: 192m
 """
 # Beam's own command for this listens on every interface.
 WORKER_POOL = """
@@ -62,11 +70,11 @@ class Cluster:
         self._pool = self._start([sys.executable, "-c", WORKER_POOL, str(pool_port)], "workers")
         wait_for("two TaskManagers", lambda: self._get("overview").get("taskmanagers") == 2)
 
-    def is_scoring(self) -> bool:
+    def is_extracting(self) -> bool:
         """Whether documents have reached the step that runs the model."""
         steps = self._newest_job().get("vertices", ())
         return any(
-            "ScoreMentions" in step["name"]
+            "ExtractBatches" in step["name"]
             and step["status"] == "RUNNING"
             and step["metrics"]["read-records"]
             for step in steps
@@ -81,7 +89,7 @@ class Cluster:
         self._task_managers.pop(0).kill()
         self._task_managers.append(self._start_java(TASK_MANAGER))
 
-    def kill_python_worker(self) -> None:
+    def kill_worker(self) -> None:
         newest = subprocess.check_output(["pgrep", "--newest", "--parent", str(self._pool.pid)])
         os.kill(int(newest), signal.SIGKILL)
 

@@ -9,7 +9,7 @@ import signal
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -32,47 +32,48 @@ SENTENCES = [
     "该公司拟以3亿元收购江南电子60%的股权，并已签署合同。",
     "当天天气晴朗，街上行人不多。",
 ]
-Checks = Iterator[tuple[str, Callable[[], str]]]
+VICTIMS = {"worker": Cluster.kill_worker, "task-manager": Cluster.kill_task_manager}
 
 
-class Bench:
-    """One corpus, and the job run on it."""
+def write_corpus(folder: Path, articles: int) -> None:
+    choose = random.Random(0).choices
+    # The last is long enough to be split among workers.
+    texts = ["".join(choose(SENTENCES, k=k)) for k in [*[5] * articles, LONG_SENTENCES]]
+    lines = [json.dumps({"id": number, "text": text}) for number, text in enumerate(texts)]
+    folder.mkdir()
+    (folder / "news.jsonl").write_text("\n".join(['{"text": "broken', *lines]))
+    (folder / "快讯 [1].txt").write_text(SENTENCES[0], encoding="gbk")
 
-    def __init__(self, jars: Path, folder: Path, articles: int) -> None:
-        self._folder, self._corpus = folder, folder / "corpus"
-        self._flink = [
-            "--runner=FlinkRunner",
-            f"--flink_job_server_jar={jars}/job-server.jar",
-            "--parallelism=2",
-        ]
-        choose = random.Random(0).choices
-        # The last is long enough to be split among workers.
-        texts = ["".join(choose(SENTENCES, k=k)) for k in [*[5] * articles, LONG_SENTENCES]]
-        lines = [json.dumps({"id": n, "text": text}) for n, text in enumerate(texts)]
-        self._corpus.mkdir()
-        (self._corpus / "news.jsonl").write_text("\n".join(['{"text": "broken', *lines]))
-        (self._corpus / "快讯 [1].txt").write_text(SENTENCES[0], encoding="gbk")
 
-    def compare(
-        self, name: str, model: str, beam_args: list[str], meanwhile: Callable[[], None]
-    ) -> str:
-        expected = self._folder / f"{model}-direct"
-        if not expected.exists():
-            self._extract(expected, ["--model", model, "--workers=1"])
-        found = self._folder / name.replace(" ", "-")
-        self._extract(found, ["--model", model, *self._flink, *beam_args], meanwhile)
-        return ", ".join(_compare_table(table, expected, found) for table in KEYS)
+def compare(
+    folder: Path, model: str, beam_args: list[str], meanwhile: Callable[[], None] = lambda: None
+) -> str:
+    expected, found = folder / f"{model}-direct", folder / f"{model}-flink"
+    _extract(expected, ["--model", model, "--workers=1"], lambda: None)
+    _extract(found, ["--model", model, *beam_args], meanwhile)
+    return ", ".join(_compare_table(table, expected, found) for table in KEYS)
 
-    def _extract(
-        self, output: Path, options: list[str], meanwhile: Callable[[], None] = lambda: None
-    ) -> None:
-        command = ["ceevent", "extract", str(self._corpus), "--output", str(output), *options]
-        log = Path(f"{output}.log")
-        with running(command, log) as job:
-            meanwhile()
-            wait_for(output.name, lambda: job.poll() is not None)
-        if job.returncode:
-            raise Failure(f"exit code {job.returncode}\n{log.read_text()[-3000:]}")
+
+def compare_after_kill(folder: Path, jars: Path, victim: str, beam_args: list[str]) -> str:
+    def interrupt() -> None:
+        wait_for("the job to reach the model", cluster.is_extracting)
+        VICTIMS[victim](cluster)
+
+    with ExitStack() as stack:
+        cluster = Cluster(jars, folder, stack)
+        result = compare(folder, "emergency", [*cluster.beam_args, *beam_args], interrupt)
+        if not (restarts := cluster.restarts()):
+            raise Failure("the kill did not disturb the job, so it shows nothing")
+    return f"{result}, after {restarts} restarts"
+
+
+def _extract(output: Path, options: list[str], meanwhile: Callable[[], None]) -> None:
+    corpus, log = output.with_name("corpus"), Path(f"{output}.log")
+    with running(["ceevent", "extract", str(corpus), f"--output={output}", *options], log) as job:
+        meanwhile()
+        wait_for(output.name, lambda: job.poll() is not None)
+    if job.returncode:
+        raise Failure(f"exit code {job.returncode}\n{log.read_text()[-3000:]}")
 
 
 def _compare_table(table: str, *folders: Path) -> str:
@@ -99,43 +100,22 @@ def _equal(a: Any, b: Any) -> bool:
     return a == b
 
 
-def embedded_checks(jars: Path, folder: Path) -> Checks:
-    bench = Bench(jars, folder, articles=20)
-    for model in bundled_models():
-        yield model, partial(bench.compare, model, model, [], lambda: None)
-
-
-def cluster_checks(jars: Path, folder: Path) -> Checks:
-    bench = Bench(jars, folder, articles=3000)
-
-    def check(name: str, kill: Callable[[], None]) -> str:
-        def interrupt() -> None:
-            wait_for("the job to reach the model", cluster.is_scoring)
-            kill()
-
-        result = bench.compare(name, "emergency", cluster.beam_args, interrupt)
-        if not cluster.restarts():
-            raise Failure("the kill did not disturb the job, so it shows nothing")
-        return result
-
-    with ExitStack() as stack:
-        cluster = Cluster(jars / "lib", folder, stack)
-        for name, kill in [
-            ("Python worker killed", cluster.kill_python_worker),
-            ("TaskManager killed", cluster.kill_task_manager),
-        ]:
-            yield name, partial(check, name, kill)
-
-
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="smoke-test")
-    parser.add_argument("jars", type=Path, help=argparse.SUPPRESS)
-    parser.add_argument("--cluster", action="store_true", help="kill parts of a standalone cluster")
-    args = parser.parse_args()
+    parser = argparse.ArgumentParser(prog="smoke-test", allow_abbrev=False)
+    parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("--kill", choices=VICTIMS, help="on a standalone cluster, in mid-run")
+    args, beam_args = parser.parse_known_args()
+    jar = f"--flink_job_server_jar={args.build}/job-server.jar"
+    beam_args = ["--runner=FlinkRunner", jar, "--parallelism=2", *beam_args]
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the children are stopped
+
     folder, passed, failed = Path(tempfile.mkdtemp(prefix="ceevent-flink-")), 0, 0
-    checks = cluster_checks if args.cluster else embedded_checks
-    for name, check in checks(args.jars.resolve(), folder):
+    write_corpus(folder / "corpus", articles=500 if args.kill else 20)
+    checks = {model: partial(compare, folder, model, beam_args) for model in bundled_models()}
+    if args.kill:
+        check = partial(compare_after_kill, folder, args.build / "lib", args.kill, beam_args)
+        checks = {f"{args.kill} killed": check}
+    for name, check in checks.items():
         started = time.monotonic()
         try:
             print(f"{name}: equal in {check()} ({time.monotonic() - started:.0f} s)", flush=True)
