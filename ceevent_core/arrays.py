@@ -23,6 +23,14 @@ def ranges(start: Array, end: Array) -> tuple[Array, Array]:
     return owner, np.arange(len(owner)) + (start - bounds(lengths)[:-1])[owner]
 
 
+def cut(items: Array, lengths: Array, size: int) -> list[Array]:
+    """Cuts `items`, in their order, into runs whose `lengths` add up to about `size`."""
+    run = (lengths[items].cumsum() - 1) // size
+    if not len(run) or run[0] == run[-1]:
+        return [items]
+    return np.split(items, np.flatnonzero(np.diff(run)) + 1)
+
+
 def groups(*keys: Array) -> tuple[Array, Array]:
     """Numbers the distinct rows of `keys` in sorted order: `(each row's group, first rows)`."""
     order = np.lexsort(keys[::-1])

@@ -47,6 +47,8 @@ def discourse_consistency(program: Program, setting: Setting, penalty: int) -> N
     word, _ = groups(setting.discourse, setting.parsed.hashes(choices.start, choices.end))
     mentions = np.bincount(word[groups(choices.key)[1]])
     repeated = np.flatnonzero(mentions[word] > 1)
+    if not len(repeated):
+        return
     label, first = groups(word[repeated], choices.type[repeated])
     # A mention that has no choice of this type disagrees with the word's having it.
     absent = mentions[word[repeated[first]]] - np.bincount(label)

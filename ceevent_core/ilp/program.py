@@ -40,6 +40,8 @@ class Program:
         self, count: int, bound: int, penalty: Array | int, *terms: tuple[Array, Array, int]
     ) -> None:
         """Each term is `(rows, variables, sign)`, with the rows numbered from zero."""
+        if not count:
+            return
         added = [Terms(row + len(self.bound), v, np.full(len(v), sign)) for row, v, sign in terms]
         self.terms = Terms.concat([self.terms, *added])
         self.bound = np.concatenate([self.bound, np.full(count, bound)])
@@ -52,7 +54,11 @@ class Program:
         rows = np.arange(len(first))
         self.add_rows(len(rows), bound, penalty, (rows, first, 1), (rows, second, sign))
 
-    def worth(self, answer: Array) -> int:
+    def paid(self, answer: Array) -> Array:
+        """The penalty that `answer` pays in each row."""
         terms = self.terms
         totals = np.bincount(terms.row, terms.sign * answer[terms.variable], len(self.bound))
-        return int(self.gain @ answer - self.penalty @ np.maximum(totals - self.bound, 0))
+        return self.penalty * np.maximum(totals - self.bound, 0)
+
+    def worth(self, answer: Array) -> int:
+        return int(self.gain @ answer - self.paid(answer).sum())

@@ -1,5 +1,6 @@
-"""Solves a program exactly, by the cheapest of three means for each of its independent parts."""
+"""Solves a program exactly, by the cheapest means for each of its independent parts."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -7,27 +8,68 @@ import numpy as np
 from ceevent_core.arrays import Array, groups
 from ceevent_core.ilp.program import Program, Terms
 
-TINY = 12  # a part with at most this many variables is solved by trying every answer
+TINY = 9  # a part with at most this many variables is solved by trying every answer
+BRANCHES = 4  # how many times a larger part is split before it goes to HiGHS
 ANSWERS = 2**16  # how many are tried at once, which bounds memory
 
 
 def solve(program: Program) -> Array:
-    value, rest = _settle(program)
-    if len(rest.terms):
-        part = _parts(rest)
-        size = np.bincount(part)[part]
-        for count in np.unique(size[rest.terms.variable]).tolist():
-            members = np.flatnonzero(size == count)
-            members = members[part[members].argsort(kind="stable")].reshape(-1, count)
-            if count <= TINY:
-                for some in np.array_split(members, 1 + (len(members) << count) // ANSWERS):
-                    value[some] = _try_all(rest, some)
-                continue
-            from ceevent_core.ilp.highs import solve_with_highs  # slow to import, and rarely needed
+    value, unsolved = _solve_easy_parts(program, BRANCHES)
+    if unsolved.any():
+        from ceevent_core.ilp.highs import solve_with_highs  # slow to import, and rarely needed
 
-            for variables in members:
-                value[variables] = solve_with_highs(_restricted(rest, variables))
+        _, rest = _settle(program)
+        part = _parts(rest)
+        for first in np.unique(part[unsolved]):
+            variables = np.flatnonzero(part == first)
+            value[variables] = solve_with_highs(_restricted(rest, variables))
     return value
+
+
+def _solve_easy_parts(program: Program, branches: int) -> tuple[Array, Array]:
+    """The values, and a mask of the variables whose part is too tangled for this."""
+    value, rest = _settle(program)
+    unsolved = np.zeros(len(value), bool)
+    if not len(rest.terms):
+        return value, unsolved
+    part = _parts(rest)
+    size = np.bincount(part)[part]
+    for count in set(size[rest.terms.variable].tolist()) & set(range(TINY + 1)):
+        members = np.flatnonzero(size == count)
+        members = members[part[members].argsort(kind="stable")].reshape(-1, count)
+        for some in np.array_split(members, 1 + (len(members) << count) // ANSWERS):
+            value[some] = _try_all(rest, some)
+    large = np.flatnonzero(size > TINY)
+    unsolved[large] = True
+    if len(large) and branches:
+        value[large], unsolved[large] = _branch(
+            _restricted(rest, large), groups(part[large])[0], branches - 1
+        )
+    return value, unsolved
+
+
+def _branch(program: Program, part: Array, branches: int) -> tuple[Array, Array]:
+    """Tries both values of each part's busiest variable, without which most parts fall apart."""
+    terms = program.terms
+    order = np.lexsort((-np.bincount(terms.variable), part))
+    busiest = order[groups(part[order])[1]]
+    stake = np.abs(program.gain) + np.bincount(terms.variable, program.penalty[terms.row]) + 1
+    row_part = np.zeros(len(program.bound), np.int64)
+    row_part[terms.row] = part[terms.variable]
+
+    def attempt(sign: int) -> tuple[Array, Array, Array]:
+        gain = program.gain.copy()
+        gain[busiest] += sign * stake[busiest]
+        value, unsolved = _solve_easy_parts(replace(program, gain=gain), branches)
+        earned = np.bincount(part, program.gain * value)
+        return value, earned - np.bincount(row_part, program.paid(value)), unsolved
+
+    (on, on_worth, on_unsolved), (off, off_worth, off_unsolved) = attempt(1), attempt(-1)
+    differing = np.flatnonzero(on != off)
+    earliest = differing[groups(part[differing])[1]]
+    on_worth[part[earliest]] += on[earliest] - 0.5  # breaks a tie
+    unsolved = np.bincount(part, on_unsolved | off_unsolved) > 0
+    return np.where((on_worth > off_worth)[part], on, off), unsolved[part]
 
 
 def _settle(program: Program) -> tuple[Array, Program]:

@@ -7,7 +7,7 @@ import numpy as np
 import onnxruntime
 
 from ceevent_core.network.inputs import Shape
-from ceevent_core.network.reader import Graph, Reader
+from ceevent_core.network.reader import CACHED_ROWS, Graph, Reader
 from ceevent_schemas.ontology import Ontology
 
 ENCODER, ROLES = "encoder.onnx", "roles.onnx"
@@ -22,7 +22,8 @@ def open_network(folder: Path, ontology: Ontology, threads: int = 1) -> Reader:
         alphabet = saved["alphabet"]
     shape = Shape(**json.loads((folder / SHAPE).read_bytes()))
     encoder, roles = (_graph(folder / name, threads) for name in (ENCODER, ROLES))
-    return Reader(ontology, shape, alphabet, encoder, roles, one_at_a_time=not shape.dilations)
+    # A transformer's int8 scales follow its input, so sentences in one call would sway each other.
+    return Reader(ontology, shape, alphabet, encoder, roles, CACHED_ROWS if shape.dilations else 1)
 
 
 def _graph(path: Path, threads: int) -> Graph:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -32,7 +33,7 @@ def encoder_feed(parsed: Parsed, alphabet: Array, shape: Shape) -> Feed:
     characters = alphabet[np.minimum(parsed.codes, ALPHABET - 1)].astype(np.int64)
     if not shape.dilations:
         return _padded(parsed, characters, alphabet)
-    previous = np.roll(characters, 1)
+    previous = np.append(0, characters[:-1])
     previous[parsed.bounds[:-1]] = 0
     return {
         "characters": characters,
@@ -41,16 +42,21 @@ def encoder_feed(parsed: Parsed, alphabet: Array, shape: Shape) -> Feed:
     }
 
 
-def role_feed(pairs: Pairs, shape: Shape) -> Feed:
+def role_feed(pairs: Pairs, states: Any, shape: Shape, rows: Array | None = None) -> Feed:
+    """For a run of consecutive `rows` of the triggers, or for all of them."""
+    rows = np.arange(len(pairs.triggers)) if rows is None else rows
+    triggers, bounds = pairs.triggers[rows], pairs.bounds[rows[0] : rows[-1] + 2]
+    own, base = slice(bounds[0], bounds[-1]), pairs.first[rows[0]]
     return {
-        "first": pairs.triggers.start,
-        "last": pairs.triggers.end - 1,
-        "type": pairs.triggers.type,
-        "trigger": pairs.trigger,
-        "position": pairs.position,
-        "distance": pairs.distance,
-        "between": pairs.between,
-        **_neighbours(pairs.bounds, shape.role_dilations),
+        "states": states[base : pairs.limit[rows].max()],
+        "first": triggers.start - base,
+        "last": triggers.end - 1 - base,
+        "type": triggers.type,
+        "trigger": pairs.trigger[own] - rows[0],
+        "position": pairs.position[own] - base,
+        "distance": pairs.distance[own],
+        "between": pairs.between[own],
+        **_neighbours(bounds - bounds[0], shape.role_dilations),
     }
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ceevent_core import pointers
-from ceevent_core.arrays import Array, logit, sigmoid
+from ceevent_core.arrays import Array, cut, logit, sigmoid
 from ceevent_core.mentions import Arguments, Triggers
 from ceevent_core.network.inputs import Feed, Shape, encoder_feed, role_feed
 from ceevent_core.roles.pairs import Pairs
@@ -16,6 +16,7 @@ from ceevent_schemas.ontology import Ontology
 Graph = Callable[[Feed], Sequence[Array]]
 
 LONGEST_TRIGGER = 12
+CACHED_ROWS = 3000  # a call on more would spill out of the processor's cache
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,7 @@ class Reader:
     alphabet: Array
     encoder: Graph  # gives each position's (start, stop, types...) log-odds, and its state
     roles: Graph  # gives each pair's (starts..., stops...) log-odds
-    # A transformer's int8 scales follow its input, so sentences that share a call sway each other.
-    one_at_a_time: bool
+    call_size: int  # about how many characters share a call of the encoder
 
     def triggers(self, parsed: Parsed, floor: float) -> tuple[Triggers, Array]:
         """The (span, type) pairs with a probability of `floor` or more, and the states."""
@@ -45,17 +45,16 @@ class Reader:
         pairs = Pairs(parsed, triggers, self.shape.reach)
         if not (len(pairs) and self.ontology.roles):
             return Arguments.none()
-        (log_odds,) = self.roles({"states": states, **role_feed(pairs, self.shape)})
+        runs = cut(np.arange(len(triggers)), np.diff(pairs.bounds), 2 * CACHED_ROWS)
+        feeds = (role_feed(pairs, states, self.shape, rows) for rows in runs)
+        log_odds = np.concatenate([self.roles(feed)[0] for feed in feeds])
         roles = len(self.ontology.roles)
         return pairs.decode(log_odds[:, :roles], log_odds[:, roles:], floor)
 
     def _encode(self, parsed: Parsed) -> Sequence[Array]:
-        if not self.one_at_a_time:
-            return self.encoder(encoder_feed(parsed, self.alphabet, self.shape))
-        outputs = [
-            self.encoder(encoder_feed(parsed.take(sentence), self.alphabet, self.shape))
-            for sentence in np.arange(len(parsed.length))[:, None]
-        ]
+        runs = cut(np.arange(len(parsed.length)), parsed.length, self.call_size)
+        pieces = map(parsed.take, runs) if len(runs) > 1 else [parsed]
+        outputs = [self.encoder(encoder_feed(p, self.alphabet, self.shape)) for p in pieces]
         return [np.concatenate(output) for output in zip(*outputs, strict=True)]
 
     def _type_probabilities(self, log_odds: Array) -> Array:

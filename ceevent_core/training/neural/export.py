@@ -37,7 +37,7 @@ def export(network: Network, alphabet: Array, sample: Examples, folder: Path) ->
     with torch.no_grad():
         _, states = network(tensors(feed, torch.device("cpu")))
     pairs = Pairs(sample.parsed, sample.labels.triggers, shape.reach)
-    pair_feed = {"states": states.numpy(), **role_feed(pairs, shape)}
+    pair_feed = role_feed(pairs, states.numpy(), shape)
 
     logging.disable(logging.WARNING)  # both libraries print advice that users cannot act on
     try:

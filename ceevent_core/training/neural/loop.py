@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.optim import Optimizer
@@ -57,12 +56,6 @@ def run(
             partial.replace(checkpoint)
             saved = time.monotonic()
     module.eval()
-
-
-def cut(sentences: Array, lengths: Array, size: int) -> list[Array]:
-    """Cuts `sentences`, in their order, into batches of about `size` characters."""
-    batch = (lengths[sentences].cumsum() - 1) // size
-    return np.split(sentences, np.flatnonzero(np.diff(batch)) + 1)
 
 
 def _has_bfloat16() -> bool:

@@ -27,7 +27,7 @@ def event_loss(network: Network, hidden: Tensor, examples: Examples) -> Tensor:
     likely = examples.labels.select(examples.labels.triggers.log_odds > LIKELY)
     if len(likely.triggers) and network.ontology.roles:
         pairs = Pairs(examples.parsed, likely.triggers, network.shape.reach)
-        feed = {"states": states, **tensors(role_feed(pairs, network.shape), hidden.device)}
+        feed = tensors(role_feed(pairs, states, network.shape), hidden.device)
         targets = pairs.targets(likely.arguments, len(network.ontology.roles))
         loss = loss + _pointer_loss(network.roles(feed).float(), targets)
     return loss

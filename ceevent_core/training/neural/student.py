@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ceevent_core.arrays import Array
+from ceevent_core.arrays import Array, cut
 from ceevent_core.network.files import open_network
 from ceevent_core.network.inputs import ALPHABET, Shape, encoder_feed
 from ceevent_core.roles.pairs import measure_reach
@@ -87,7 +87,7 @@ class Student:
         batches = [
             batch
             for _ in range(passes)
-            for batch in loop.cut(random.permutation(len(lengths)), lengths, BATCH)
+            for batch in cut(random.permutation(len(lengths)), lengths, BATCH)
         ]
         labelled = variations(corpus, min(max(len(corpus.parsed) // 200, 400), BATCH), random)
         guess_states = Dense(self.network.shape.width, transfer.states.shape[1])
@@ -108,7 +108,7 @@ def variations(corpus: Examples, size: int, random: np.random.Generator) -> Iter
     while True:
         varied = swapped(corpus, 0.4, random)
         lengths = varied.parsed.length
-        yield from map(varied.take, loop.cut(random.permutation(len(lengths)), lengths, size))
+        yield from map(varied.take, cut(random.permutation(len(lengths)), lengths, size))
 
 
 def _alphabet(codes: Array) -> Array:

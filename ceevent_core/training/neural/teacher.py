@@ -7,7 +7,7 @@ import torch
 import transformers
 from torch import Tensor
 
-from ceevent_core.arrays import Array
+from ceevent_core.arrays import Array, cut
 from ceevent_core.errors import UserError
 from ceevent_core.network.inputs import ALPHABET, CLOSE, OPEN, PAD, Shape, encoder_feed
 from ceevent_core.roles.pairs import measure_reach
@@ -52,7 +52,7 @@ def _batches(lengths: Array, epochs: int, random: np.random.Generator) -> list[A
     batches = []
     for _ in range(epochs):
         by_length = np.argsort(lengths * random.uniform(0.92, 1.08, len(lengths)))
-        epoch = loop.cut(by_length, lengths, BATCH)
+        epoch = cut(by_length, lengths, BATCH)
         batches += [epoch[i] for i in random.permutation(len(epoch))]
     return batches
 

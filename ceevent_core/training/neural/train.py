@@ -1,6 +1,5 @@
 """The steps from a corpus to a network's files. Each one resumes from what the last run left."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -38,7 +37,7 @@ def _distil(lesson: Lesson) -> Student:
     reader = open_network(teacher, lesson.ontology, torch.get_num_threads())
     random = np.random.default_rng(lesson.seed)
     text = transfer_text(corpus, lesson.unlabelled, settings["transfer"], random)
-    transfer = label(replace(reader, one_at_a_time=False), text, lesson.work / "transfer")
+    transfer = label(reader, text, lesson.work / "transfer")
 
     torch.manual_seed(lesson.seed)
     student = Student.new(corpus, lesson.ontology, text, start)

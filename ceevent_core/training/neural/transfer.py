@@ -6,14 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ceevent_core.arrays import Array, groups, lookup, ranges
+from ceevent_core.arrays import Array, cut, groups, lookup, ranges
 from ceevent_core.mentions import Arguments, Mentions, Triggers
 from ceevent_core.network.reader import Reader
 from ceevent_core.progress import progress
 from ceevent_core.text import Parsed, parse
 from ceevent_core.training.examples import Examples
 from ceevent_core.training.neural.augment import recombined
-from ceevent_core.training.neural.loop import cut
 from ceevent_core.training.neural.loss import LIKELY
 
 FLOOR = 0.02  # the least probability that is worth teaching
@@ -96,6 +95,7 @@ def label(teacher: Reader, parsed: Parsed, cache: Path) -> Transfer:
 
 def _label_by_length(teacher: Reader, parsed: Parsed) -> tuple[Mentions, Array]:
     """Sentences of one length need no padding, so they can share a call."""
+    teacher = replace(teacher, call_size=len(parsed))
     examples, states = zip(
         *(
             soft_labels(teacher, parsed.take(batch))
