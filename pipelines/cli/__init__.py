@@ -54,6 +54,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         elif unknown:
             args.parser.error(f"unknown option {unknown[0]}")
         return args.run(args) or Exit.SUCCESS
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        sys.stdout = None  # type: ignore[assignment]
+        return Exit.FAILURE
     except (UserError, OSError) as error:
         print(f"ceevent: {error}", file=sys.stderr)
         return Exit.USAGE if isinstance(error, UserError) else Exit.FAILURE

@@ -25,6 +25,7 @@ from ceevent_schemas.ontology import Ontology
 CHARACTERS = 6000
 ENCODER = {"width": 128, "dilations": (1, 2, 4, 8, 1, 2), "bigrams": 98_317}
 BATCH = 2400  # characters of the teacher's labels in a step
+FEWEST_STEPS = 1000
 IMITATION = 0.5  # the weight of the teacher's states in the loss
 
 
@@ -86,7 +87,7 @@ class Student:
         lengths = transfer.examples.parsed.length
         batches = [
             batch
-            for _ in range(passes)
+            for _ in range(max(passes, FEWEST_STEPS * BATCH // lengths.sum()))
             for batch in cut(random.permutation(len(lengths)), lengths, BATCH)
         ]
         labelled = variations(corpus, min(max(len(corpus.parsed) // 200, 400), BATCH), random)

@@ -48,7 +48,7 @@ def _distil(lesson: Lesson) -> Student:
 def _train_teacher(lesson: Lesson, folder: Path) -> None:
     settings, corpus = lesson.recipe.settings, lesson.examples
     # A small corpus needs more epochs to make enough steps.
-    epochs = settings["epochs"] or int(np.clip(round(1500 / len(corpus.parsed) ** 0.5), 2, 20))
+    epochs = settings["epochs"] or int(np.clip(round(1200 / len(corpus.parsed) ** 0.5), 2, 20))
     network, alphabet = fine_tune(
         settings["encoder"],
         corpus,
