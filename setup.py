@@ -41,7 +41,7 @@ setup(
         "numpy>=2",
         "onnxruntime>=1.20",
         "opencc>=1.1.9",
-        "pulp>=3,<4",
+        "pulp>=3.3.2,<4",
         "pyarrow>=17",
         "python-crfsuite>=0.9.11",
         "python-dateutil>=2.8",

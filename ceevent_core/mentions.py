@@ -7,6 +7,8 @@ import numpy as np
 
 from ceevent_core.arrays import Array, Columns, groups
 
+USUAL_ARGUMENT = 0.65  # about the confidence of a likely trigger's surest argument
+
 
 @dataclass(frozen=True)
 class Spans(Columns):
@@ -65,3 +67,12 @@ class Mentions:
         arguments = self.arguments[chosen[self.arguments.trigger]]
         renumbered = (chosen.cumsum() - 1)[arguments.trigger]
         return Mentions(self.triggers[chosen], replace(arguments, trigger=renumbered))
+
+    def supported(self, weight: float) -> "Mentions":
+        """Moves each trigger's log-odds by how sure its surest argument is, against the usual."""
+        if not weight:
+            return self
+        surest = np.zeros(len(self.triggers))
+        np.maximum.at(surest, self.arguments.trigger, self.arguments.confidence)
+        log_odds = self.triggers.log_odds + weight * (surest - USUAL_ARGUMENT)
+        return replace(self, triggers=replace(self.triggers, log_odds=log_odds))

@@ -79,6 +79,7 @@ class Model:
         return Mentions(choices, replace(arguments, trigger=owner))
 
     def solve(self, parsed: Parsed, mentions: Mentions) -> Mentions:
+        mentions = mentions.supported(self.recipe.argument_weight)
         choices = cast(Choices, mentions.triggers)
         setting = ilp.Setting(parsed, choices, self.ontology, self.manifest.implied)
         return mentions.select(ilp.choose(setting, self.recipe.constraints))

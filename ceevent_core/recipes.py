@@ -19,6 +19,7 @@ class Recipe:
     constraints: dict[str, float] = field(default_factory=dict)  # constraint -> penalty
     bias: float = 0.0
     argument_floor: float = 0.3  # the least probability of an argument
+    argument_weight: float = 0.0  # how much a trigger gains from having a sure argument
     calibration: tuple[float, float] = (1.0, 0.0)  # slope and offset, from log-odds to confidence
     settings: dict[str, Any] = field(default_factory=dict)  # read by the parts as they train
     tune: list[str] = field(default_factory=list)

@@ -21,6 +21,7 @@ BIASES = (-2, -1.5, -1, -0.5, -0.25, 0, 0.25, 0.5, 0.75, 1, 1.5, 2)
 WEIGHTS = (0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1)
 PENALTIES = (0, 0.2, 0.5, 1)
 ARGUMENT_FLOORS = (0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5)
+ARGUMENT_WEIGHTS = (0.5, 1, 2)
 NOISE = 0.25  # F1; a dev set is small, so a lesser gain moves nothing
 
 
@@ -61,6 +62,12 @@ def tune(model: Model, dev: Sequence[Labelled], batch: Batch | None = None) -> R
                 "AC",
             ),
         )
+        scored = model.score_batch(batch)
+        take_best(
+            [replace(model.recipe, argument_weight=weight) for weight in ARGUMENT_WEIGHTS],
+            lambda: f1(model.solve(parsed, scored), "TI", "TC", "AC"),
+        )
+        mentions = model.solve(parsed, scored)
 
     owned = mentions.select(parsed.owned[mentions.triggers.start])
     events = model.assemble(parsed, owned, texts).by_document(len(texts))

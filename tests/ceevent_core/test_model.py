@@ -143,3 +143,11 @@ def test_98_percent_of_events_survive(model, change, data):
 
     before, after = found(texts), found(list(map(CHANGES[change], texts)))
     assert len(before & after) >= 0.98 * len(before) > 100
+
+
+def test_two_earthquakes_in_a_sentence_keep_their_own_time_and_place():
+    events = load_model("emergency").extract("8日，青川县发生地震，10日，云南盈江县也发生地震。")
+    assert [[argument.text for argument in event.arguments] for event in events] == [
+        ["8日", "青川县"],
+        ["10日", "云南盈江县"],
+    ]

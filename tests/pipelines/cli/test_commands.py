@@ -1,0 +1,55 @@
+import json
+
+import pytest
+
+from ceevent_core import load_model
+from ceevent_core.store import bundled_models
+from ceevent_pipelines.cli import COMMANDS, main
+
+TEXT = "3月8日凌晨，青川县发生地震。"
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help(command, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main([command, "--help"])
+    assert f"usage: ceevent {command}" in capsys.readouterr().out
+
+
+def test_try_prints_a_table_in_which_text_stays_text(capsys):
+    assert main(["try", TEXT.replace("青川", "青\x1b川")]) == 0
+    header, row = capsys.readouterr().out.splitlines()
+    assert header.split() == ["type", "trigger", "offsets", "confidence", "arguments"]
+    assert row.split()[:3] == ["emergency", "地震", "13-15"]
+    assert "Location=青川县" in row
+
+
+def test_try_gives_the_librarys_events_as_json(capsys):
+    main(["try", TEXT, "--json"])
+    expected = [event.to_dict() for event in load_model("emergency").extract(TEXT)]
+    assert json.loads(capsys.readouterr().out) == expected != []
+
+
+def test_models_lists_them_all_and_prints_a_card(capsys):
+    main(["models"])
+    assert [row.split()[0] for row in capsys.readouterr().out.splitlines()[1:]] == bundled_models()
+    main(["models", "emergency"])
+    assert "Shanghai University" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("try 地震 --model nope", "unknown model 'nope'"),
+        ("try 地震 --jsno", "unknown option --jsno"),
+        ("extrct", "invalid choice"),
+        ("train nope.jsonl --output m", "nope.jsonl: no such file"),
+        ("train x --output m --set speed=9", "no setting 'speed'; it has encoder"),
+        ("train x --output m --set epochs=many", "epochs takes a value like 0"),
+        ("train x --output m --from emergency-li2012", "--from needs recipe fast"),
+    ],
+)
+def test_a_mistake_is_one_line(arguments, message, capsys):
+    assert main(arguments.split()) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line
