@@ -75,7 +75,6 @@ def constraints() -> Iterator[Row]:
     for name in sorted(HARD):
         for form, penalty in (("penalty 0.5", 0.5), ("hard", HARD[name])):
             yield f"+{name}, {form}", replace(UNCONSTRAINED, constraints={name: penalty}), False
-    yield "All four hard", replace(UNCONSTRAINED, constraints=HARD), False
 
 
 def trigger_table() -> Iterator[Row]:
@@ -126,17 +125,17 @@ class Bench:
         lesson = search(self._lesson.with_recipe(recipe, parser=parser), self._dev)
         folder = lesson.work / "row"
         lesson.gather_parts(folder)
-        # Hard constraints are slow to solve, so they take the numbers tuned without them.
-        hard = {name: p for name, p in recipe.constraints.items() if p == HARD.get(name)}
-        soft = {name: p for name, p in recipe.constraints.items() if name not in hard}
+        # A constraint with a given penalty joins after tuning, so that nothing else differs.
+        given = {n: p for n, p in recipe.constraints.items() if n in HARD and n not in recipe.tune}
+        others = {name: p for name, p in recipe.constraints.items() if name not in given}
         manifest = Manifest(
-            "row", replace(lesson.recipe, constraints=soft), lesson.ontology, self._implied
+            "row", replace(lesson.recipe, constraints=others), lesson.ontology, self._implied
         )
         model = Model(folder, manifest)
         if (key := repr((manifest.recipe, with_parser))) not in self._tuned:
             self._tuned[key] = tune(model, self._dev.documents, self._dev.batch)
         tuned = self._tuned[key]
-        model.recipe = replace(tuned, constraints=tuned.constraints | hard)
+        model.recipe = replace(tuned, constraints=tuned.constraints | given)
         return model.recipe, self._test.scores(model)
 
     def _batch(self, documents: Sequence[Labelled]) -> Batch:

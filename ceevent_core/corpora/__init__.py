@@ -26,15 +26,12 @@ def read_corpus(paths: Sequence[str | Path], problems: Problems) -> list[Labelle
     files = {file.resolve(): file for path in paths for file in _files(Path(path))}.values()
     # An ACE document is read once, whichever of its two files are named.
     labelled = {str(file).lower().removesuffix(ace.SUFFIX) for file in files}
-    documents = [
+    return [
         document
         for file in files
         if not (file.suffix.lower() == ".sgm" and str(file.with_suffix("")).lower() in labelled)
         for document in READERS[_ending(file)](file, problems)
     ]
-    if not documents:
-        raise UserError(f"found no labelled documents in {', '.join(map(str, paths))}")
-    return documents
 
 
 def _ending(file: Path) -> str:

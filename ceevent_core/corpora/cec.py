@@ -9,8 +9,10 @@ from ceevent_core.corpora.files import read_xml
 from ceevent_core.corpora.labelled import Labelled, Problems
 from ceevent_core.errors import UserError
 from ceevent_core.records import Argument, Event
+from ceevent_schemas.ontology import shipped_ontology
 
 _INDENTATION = re.compile(r"^\s+|\s+$|\s*\n\s*")
+_TYPES = {type_.lower(): type_ for type_ in shipped_ontology("cec").types}
 _STRUCTURE = {"Content", "Paragraph", "Sentence", "Event", "Denoter", "Erelation", "Title"}
 
 
@@ -30,6 +32,7 @@ def read(path: Path, problems: Problems) -> Iterator[Labelled]:
         )
         trigger = text[slice(*spans[denoter])]
         type_ = {key.lower(): value for key, value in denoter.items()}.get("type", "").strip()
+        type_ = _TYPES.get(type_.lower(), type_)
         return Event(type_, trigger, *spans[denoter], arguments=arguments)
 
     events = [

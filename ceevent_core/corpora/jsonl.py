@@ -10,25 +10,33 @@ from ceevent_core.corpora.files import read_unpacked
 from ceevent_core.corpora.labelled import Labelled, Problems
 from ceevent_core.errors import UserError
 from ceevent_core.records import Argument, Event
+from ceevent_core.text.normalize import normalize
 
 Record = dict[str, Any]
 
-_EXPECTED = "expected {text, events: [{type, start, end, arguments: [{role, start, end}]}]}"
 _BETWEEN = re.compile(r"[\s,\[\]\ufeff]*")  # what separates the records of lines and of arrays
 
 
 def read(path: Path, problems: Problems) -> Iterator[Labelled]:
+    place = ""
     for place, record in _records(path):
+        shape = _shape_of(record)
         try:
-            document = _shape_of(record)(place, record)
+            document = shape(place, record)
             if not isinstance(document.text, str):
                 raise TypeError
             events = problems.sound_events(place, document.text, document.events)
         except KeyError as error:
-            raise UserError(f"{place}: the field {error} is missing; {_EXPECTED}") from None
+            raise UserError(
+                f"{place}: the field {error} is missing; expected {_FIELDS[shape]}"
+            ) from None
         except (TypeError, ValueError, AttributeError, OverflowError):
-            raise UserError(f"{place}: a field has the wrong type; {_EXPECTED}") from None
+            raise UserError(
+                f"{place}: a field has the wrong type; expected {_FIELDS[shape]}"
+            ) from None
         yield document._replace(events=events)
+    if not place:
+        raise UserError(f"{path}: found no labelled documents; the file is empty")
 
 
 def _records(path: Path) -> Iterator[tuple[str, Record]]:
@@ -52,7 +60,9 @@ def _plain_keys(record: Record) -> Record:
     return {key.strip().lower(): value for key, value in record.items()}
 
 
-def _shape_of(record: Record) -> Callable[[str, Record], Labelled]:
+def _shape_of(record: Any) -> Callable[[str, Record], Labelled]:
+    if not isinstance(record, dict):
+        return _ours
     if "event_list" in record:
         return _duee
     return _fewfc if "content" in record and "text" not in record else _ours
@@ -89,7 +99,7 @@ def _fewfc(place: str, record: Record) -> Labelled:
     events = []
     for event in record["events"] or ():
         labels = [
-            Argument(m["role"].strip(), m["word"], *map(_offset, m["span"]))
+            Argument(normalize(m["role"]), m["word"], *map(_offset, m["span"]))
             for m in event["mentions"]
         ]
         trigger = {label.role: label for label in labels}["trigger"]
@@ -115,3 +125,11 @@ def _duee(place: str, record: Record) -> Labelled:
         for event in record["event_list"] or ()
     )
     return Labelled(place, record["text"], events)
+
+
+_FIELDS: dict[Callable, str] = {
+    _ours: "{text, events: [{type, start, end, arguments: [{role, start, end}]}]}",
+    _fewfc: "{content, events: [{type, mentions: [{role, word, span}]}]}, with a role 'trigger'",
+    _duee: "{text, event_list: [{event_type, trigger, trigger_start_index, "
+    "arguments: [{role, argument, argument_start_index}]}]}",
+}

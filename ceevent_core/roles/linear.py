@@ -101,8 +101,8 @@ class LinearRoles:
             min_count=2,
             weights=weights,
         )
-        stops = targets.stop.any(axis=1)
-        inside = stops | targets.go_on.any(axis=1)
+        stops = targets.stop.sum(axis=1) > 0
+        inside = stops | (targets.go_on.sum(axis=1) > 0)
         Linear.fit(folder / STOPS, rows(inside), stops[inside], 2, strength=0.5)
 
     def arguments(self, batch: Batch, triggers: Triggers, floor: float) -> Arguments:

@@ -35,7 +35,7 @@ DUEE = {
 }
 MENTIONS = [
     {"role": "地点", "word": "汶川", "span": [5, 7]},
-    {"role": "trigger", "word": "地震", "span": [13, 15]},
+    {"role": "Trigger", "word": "地震", "span": [13, 15]},
 ]
 FEWFC = {"content": TEXT, "events": [{"type": "灾害", "mentions": MENTIONS}]}
 CEC = """<?xml version="1.0" encoding="UTF-8"?>
@@ -45,7 +45,7 @@ CEC = """<?xml version="1.0" encoding="UTF-8"?>
     <Event eid="e1">
       <location lid="l1">汶川</location>发生了
       <Denoter type="emergency">地震</Denoter>，
-      <Event><Participant>多人</Participant><denoter TYPE="stateChange">受伤</denoter></Event>
+      <Event><Participant>多人</Participant><denoter TYPE="StateChange">受伤</denoter></Event>
     </Event>。
   </Sentence></Paragraph></Content>
 </Body>
