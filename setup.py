@@ -27,7 +27,8 @@ setup(
     ],
     package_data={
         "": ["py.typed"],
-        "ceevent_core": ["bundled/*/*"],
+        "ceevent_core": ["bundled/*/*", "assemble/cues.txt", "assemble/status.npz"],
+        "ceevent_pipelines.review": ["page.*"],
         "ceevent_runners.flink": ["conf/*"],
         "ceevent_schemas": ["ontologies/*.json"],
     },
@@ -56,7 +57,16 @@ setup(
         "dev-gcp": ["apache-beam[gcp]", "gcp-storage-emulator", "pytest"],
         "parser": ["stanza>=1.10", "torch>=2.6,<2.16"],  # 2.16 refuses stanza's weight files
         "train": ["onnx>=1.17", "torch>=2.6", "transformers>=4.50"],
-        "dev": ["boto3>=1.36", "duckdb", "hypothesis", "mypy", "pandas", "pytest", "ruff"],
+        "dev": [
+            "boto3>=1.36",
+            "duckdb",
+            "hypothesis",
+            "mypy",
+            "pandas",
+            "playwright",
+            "pytest",
+            "ruff",
+        ],
     },
     entry_points={"console_scripts": ["ceevent = ceevent_pipelines.cli:main"]},
 )

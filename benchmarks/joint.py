@@ -24,7 +24,7 @@ def main():
         "C2 and no overlaps": model.solve(parsed, mentions),
         "with what dev chose": joint,
     }.items():
-        events = model.assemble(parsed, chosen, texts).by_document(len(texts))
+        events = model.assemble([(parsed, chosen)], texts).by_document(len(texts))
         scores = Scores([document.events for document in documents], events)
         print(f"{name:28}", *(f"{m} {scores[m].f1:.1f} " for m in ("TI", "TC", "AC")))
 

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Argument", "Event", "Model", "UserError", "load_model"]
 
+DEFAULT_MODEL = "news"
+
 # Imported on use, so that `ceevent --help` does not wait for numpy.
 _MODULES = dict(zip(__all__, ["records", "records", "model", "errors", "model"], strict=True))
 

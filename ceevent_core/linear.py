@@ -31,6 +31,12 @@ def hashed(templates: Sequence[Template], first: int = 0) -> Array:
     return (mixed(templates, first) >> 64 - BITS).astype(np.int32)
 
 
+def hashed_rows(values: Array) -> Array:
+    """Like `hashed`, in a few steps however many templates there are: each row is one."""
+    numbered = values.astype(np.uint64) << 8 | np.arange(len(values), dtype=np.uint64)[:, None]
+    return (numbered * _MIXER >> 64 - BITS).astype(np.int32)
+
+
 class Linear:
     def __init__(self, path: Path) -> None:
         with np.load(path) as saved:
@@ -45,6 +51,10 @@ class Linear:
         for template in features:
             scores += self._weights.take(self._row.take(template), axis=0)
         return scores
+
+    def likeliest(self, features: Array) -> Array:
+        weights = self._weights.take(self._row.take(features), axis=0)
+        return (weights.sum(axis=0) + self._bias).argmax(axis=1)
 
     def log_odds(self, features: Array, shared: Array | float = 0) -> Array:
         """Of each class against the rest, by row and class. `shared` is other features' `sums`."""

@@ -1,13 +1,15 @@
 """A trained recipe, and the stages that every text goes through."""
 
+import datetime
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import repeat
 from pathlib import Path
 from typing import cast
 
 import numpy as np
 
-from ceevent_core import ilp
+from ceevent_core import DEFAULT_MODEL, ilp
 from ceevent_core.assemble import Assembler
 from ceevent_core.batch import Batch
 from ceevent_core.evidence import Evidence
@@ -19,8 +21,10 @@ from ceevent_core.text import Parsed, parse
 
 BATCH = 30_000  # characters
 
+Day = datetime.date | None
 
-def load_model(name_or_path: str | Path) -> "Model":
+
+def load_model(name_or_path: str | Path = DEFAULT_MODEL) -> "Model":
     """A bundled model by its name, or the model in a folder.
 
     >>> [event.trigger for event in load_model("emergency").extract("汶川发生地震。")]
@@ -41,27 +45,29 @@ class Model:
         self.parts = {name: part_class(name)(folder, self.ontology) for name in self.recipe.parts}
         self.assemble = Assembler(self.ontology, self.recipe.calibration)
 
-    def extract(self, text: str) -> list[Event]:
-        """The events of `text`, by position. Empty and non-Chinese text has none."""
-        return self.extract_columns([text]).by_document(1)[0]
+    def extract(self, text: str, date: Day = None) -> list[Event]:
+        """The events of `text`, by position. Empty and non-Chinese text has none.
 
-    def extract_many(self, texts: Iterable[str]) -> Iterator[list[Event]]:
+        `date` is the text's own, from which 昨天 and 3月8日 are resolved.
+        """
+        return self.extract_columns([text], [_day(date)]).by_document(1)[0]
+
+    def extract_many(
+        self, texts: Iterable[str], dates: Iterable[Day] | None = None
+    ) -> Iterator[list[Event]]:
         """One list for each text, in order. Reads `texts` lazily, a batch at a time."""
         if isinstance(texts, str):
             raise TypeError("extract_many takes several texts; for one, call extract")
+        days = repeat(None) if dates is None else map(_day, dates)
         return (
             events
-            for batch in _batches(texts)
-            for events in self.extract_columns(batch).by_document(len(batch))
+            for batch, own_days in _batches(zip(texts, days, strict=dates is not None))
+            for events in self.extract_columns(batch, own_days).by_document(len(batch))
         )
 
-    def extract_columns(self, texts: Sequence[str]) -> EventColumns:
-        return EventColumns.concat(
-            [
-                self.assemble(piece, self.solve(piece, self.score(piece)), texts)
-                for piece in parse(texts).split(2 * BATCH)
-            ]
-        )
+    def extract_columns(self, texts: Sequence[str], dates: Sequence[Day] = ()) -> EventColumns:
+        pieces = parse(texts).split(2 * BATCH)
+        return self.assemble(((p, self.solve(p, self.score(p))) for p in pieces), texts, dates)
 
     def score(self, parsed: Parsed) -> Mentions:
         return self.score_batch(Batch(parsed))
@@ -85,13 +91,23 @@ class Model:
         return mentions.select(ilp.choose(setting, self.recipe.constraints))
 
 
-def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
-    batch, size = [], 0
-    for text in texts:
-        batch.append(text)
+def _day(date: Day) -> Day:
+    """Takes a datetime too, and pandas' NaT, which differs from itself."""
+    if date is None or date != date:
+        return None
+    if not isinstance(date, datetime.date):
+        raise TypeError(f"a text's date is a datetime.date or None, not {date!r}")
+    return datetime.date(date.year, date.month, date.day)
+
+
+def _batches(dated: Iterable[tuple[str, Day]]) -> Iterator[tuple[list[str], list[Day]]]:
+    texts, days, size = [], [], 0
+    for text, day in dated:
+        texts.append(text)
+        days.append(day)
         size += len(text) + 1
         if size >= BATCH:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+            yield texts, days
+            texts, days, size = [], [], 0
+    if texts:
+        yield texts, days

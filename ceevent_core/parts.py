@@ -22,6 +22,7 @@ PARTS = {
     "crf": "candidates.crf:CharacterCrf",
     "compositional": "candidates.compositional:CompositionalTriggers",
     "content-words": "candidates.content:ContentWords",
+    "listed-words": "candidates.listed:ListedWords",
     "dependency-inference": "filters.dependency:DependencyInference",
     "divide-and-conquer": "filters.divide:DivideAndConquer",
     "discrimination": "filters.discrimination:Discrimination",

@@ -36,7 +36,7 @@ class Recipe:
             raise UserError(f"recipe {self.name} has no setting {name!r}; it has {known}")
         kind = type(self.settings[name])
         try:
-            parsed = value if kind is str else kind(json.loads(value.lower()))
+            parsed: Any = value if kind is str else kind(json.loads(value.lower()))
             if kind in (int, float) and parsed < 0:
                 raise ValueError
         except (ValueError, TypeError):
@@ -67,6 +67,11 @@ PAPER_THRESHOLDS = {
 }
 # Hard rules can contradict each other. Each of these outweighs any one choice, and the next rule.
 HARD: dict[str, float] = {"C6": 1000, "C4": 300, "C3": 100, "C5": 30}
+
+# It learns from no labels, and so has no reason to be surer of one event than of another.
+WORD_LIST = Recipe(
+    "word-list", ["listed-words"], {"listed-words": 1}, "listed-words", calibration=(0, 0)
+)
 
 RECIPES = {
     recipe.name: recipe

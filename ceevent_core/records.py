@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from datetime import date
 from itertools import chain, pairwise, repeat
 from typing import Any, NamedTuple
 
@@ -26,9 +27,17 @@ class Event(NamedTuple):
     confidence: float = 1.0
     sentence: str = ""
     arguments: tuple[Argument, ...] = ()
+    status: str = "actual"  # or negated, cancelled, possible
+    event_date: date | None = None  # the first day of the period that the time argument names
+    date_precision: str | None = None  # that period: day, week, month or year
+    group_id: int = 0  # within a text, equal for the mentions of one happening
 
     def to_dict(self) -> dict[str, Any]:
-        return {**self._asdict(), "arguments": [a._asdict() for a in self.arguments]}
+        """Plain values, ready for JSON."""
+        return self._asdict() | {
+            "arguments": [argument._asdict() for argument in self.arguments],
+            "event_date": self.event_date and self.event_date.isoformat(),
+        }
 
 
 @dataclass(frozen=True)
@@ -45,6 +54,10 @@ class EventColumns:
     end: Array
     confidence: Array
     sentence: list[str]
+    status: list[str]
+    event_date: list[date | None]
+    date_precision: list[str | None]
+    group_id: Array
     argument_offsets: Array
     argument_role: list[str]
     argument_text: list[str]
@@ -85,6 +98,10 @@ class EventColumns:
             self.confidence.tolist(),
             self.sentence,
             [arguments[i:j] for i, j in pairwise(self.argument_offsets.tolist())],
+            self.status,
+            self.event_date,
+            self.date_precision,
+            self.group_id.tolist(),
         )
         offsets = self.document.searchsorted(np.arange(count + 1)).tolist()
         return [list(events[i:j]) for i, j in pairwise(offsets)]

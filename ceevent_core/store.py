@@ -64,10 +64,6 @@ def find_model(name_or_path: str | Path) -> Path:
     return Path(name_or_path)
 
 
-def model_id(folder: Path) -> str:
-    return Manifest.read(folder).id
-
-
 def digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -43,7 +43,7 @@ def write(name, records):
 def main():
     OUTPUT.mkdir(parents=True, exist_ok=True)
     articles = list(read_articles())
-    for split in ("train", "unseen"):
+    for split in ("train", "test", "unseen"):
         write(f"articles-{split}.jsonl", (a for a in articles if split_of(a["id"]) == split))
     texts = {article["id"]: article["text"] for article in articles}
     for path in LABELS.glob("*.jsonl"):

@@ -4,14 +4,14 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import ceevent_core
 from ceevent_core.errors import UserError
-from ceevent_core.store import MANIFEST, bundled_models, find_model, model_id
+from ceevent_core.store import MANIFEST, Manifest, bundled_models, find_model
 from ceevent_pipelines.storage import absolute, is_remote, store_of
 
 if TYPE_CHECKING:
@@ -24,12 +24,14 @@ _LOADING = threading.Lock()
 class ModelRef:
     location: str
     id: str
+    types: tuple[str, ...]
 
     @classmethod
     def find(cls, location: str) -> Self:
         """From a bundled model's name, a folder or a URL."""
         with _local_folder(location) as folder:
-            return cls(location, model_id(folder))
+            manifest = Manifest.read(folder)
+        return cls(location, manifest.id, tuple(manifest.ontology.types))
 
     def load(self) -> "Model":
         with _LOADING:
@@ -41,7 +43,7 @@ class ModelRef:
             return self
         for file in filter(Path.is_file, find_model(self.location).iterdir()):
             store_of(folder).write(f"{folder}/{file.name}", file.read_bytes())
-        return ModelRef(folder, self.id)
+        return replace(self, location=folder)
 
 
 @lru_cache(maxsize=4)

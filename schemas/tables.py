@@ -18,7 +18,11 @@ EVENTS = pa.schema(
     [
         *_DOCUMENT,
         ("event_id", pa.string()),
+        ("group_id", pa.string()),
         ("type", pa.string()),
+        ("status", pa.string()),
+        ("event_date", pa.date32()),
+        ("date_precision", pa.string()),
         ("trigger", pa.string()),
         *_SPAN,
         ("sentence", pa.string()),

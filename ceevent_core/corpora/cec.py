@@ -31,9 +31,9 @@ def read(path: Path, problems: Problems) -> Iterator[Labelled]:
             if _name(child) not in _STRUCTURE
         )
         trigger = text[slice(*spans[denoter])]
-        type_ = {key.lower(): value for key, value in denoter.items()}.get("type", "").strip()
-        type_ = _TYPES.get(type_.lower(), type_)
-        return Event(type_, trigger, *spans[denoter], arguments=arguments)
+        type_ = _TYPES.get(_attribute(denoter, "type").lower(), _attribute(denoter, "type"))
+        status = "negated" if _attribute(parent, "polarity").lower() == "negative" else "actual"
+        return Event(type_, trigger, *spans[denoter], arguments=arguments, status=status)
 
     events = [
         event(c, parent) for parent in content.iter() for c in parent if _name(c) == "Denoter"
@@ -43,6 +43,10 @@ def read(path: Path, problems: Problems) -> Iterator[Labelled]:
 
 def _name(element: Element) -> str:
     return element.tag.capitalize()
+
+
+def _attribute(element: Element, name: str) -> str:
+    return {key.lower(): value for key, value in element.items()}.get(name, "").strip()
 
 
 def _flatten(content: Element) -> tuple[str, dict[Element, tuple[int, int]]]:

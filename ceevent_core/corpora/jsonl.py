@@ -1,4 +1,4 @@
-"""Labelled JSON Lines or arrays: our records, FewFC's and DuEE's, told apart by their fields."""
+"""Labelled JSON Lines or arrays: ours, FewFC's, DuEE's and doccano's, told by their fields."""
 
 import json
 import re
@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from ceevent_core.corpora import doccano
 from ceevent_core.corpora.files import read_unpacked
 from ceevent_core.corpora.labelled import Labelled, Problems
 from ceevent_core.errors import UserError
@@ -65,6 +66,8 @@ def _shape_of(record: Any) -> Callable[[str, Record], Labelled]:
         return _ours
     if "event_list" in record:
         return _duee
+    if "entities" in record and "events" not in record:
+        return doccano.from_record
     return _fewfc if "content" in record and "text" not in record else _ours
 
 
@@ -130,6 +133,8 @@ def _duee(place: str, record: Record) -> Labelled:
 _FIELDS: dict[Callable, str] = {
     _ours: "{text, events: [{type, start, end, arguments: [{role, start, end}]}]}",
     _fewfc: "{content, events: [{type, mentions: [{role, word, span}]}]}, with a role 'trigger'",
+    doccano.from_record: "{text, entities: [{id, label, start_offset, end_offset}], "
+    "relations: [{from_id, to_id, type}]}",
     _duee: "{text, event_list: [{event_type, trigger, trigger_start_index, "
     "arguments: [{role, argument, argument_start_index}]}]}",
 }

@@ -101,3 +101,22 @@ def by_type(
     types = Counter(event.type for events in gold for event in events)
     types.update({event.type: 0 for events in predicted for event in events})
     return {t: Scores(only(t, gold), only(t, predicted)) for t, _ in types.most_common()}
+
+
+def are_right(gold: Iterable[Sequence[Event]], found: Iterable[Sequence[Event]]) -> list[bool]:
+    """For each event found, whether its position and type are labelled: what `confidence` means."""
+    return [
+        (event.start, event.end, event.type) in truth
+        for truth, events in zip((claims(own)["TC"] for own in gold), found, strict=True)
+        for event in events
+    ]
+
+
+def calibration_error(gold: Iterable[Sequence[Event]], found: Iterable[Sequence[Event]]) -> float:
+    """The mean gap between confidence and precision, over ten bins of equal width."""
+    found = list(found)
+    confidence = np.array([event.confidence for events in found for event in events])
+    gaps = np.bincount(
+        (confidence * 10).clip(0, 9).astype(int), confidence - are_right(gold, found)
+    )
+    return float(abs(gaps).sum() / max(1, len(confidence)))

@@ -19,5 +19,5 @@ class Trial:
         """Solves and assembles `mentions`, which by default are the model's own."""
         parsed = self.batch.parsed
         chosen = model.solve(parsed, mentions or model.score_batch(self.batch))
-        events = model.assemble(parsed, chosen, self._texts).by_document(len(self._texts))
+        events = model.assemble([(parsed, chosen)], self._texts).by_document(len(self._texts))
         return Scores([document.events for document in self.documents], events)

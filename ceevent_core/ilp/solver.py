@@ -36,8 +36,8 @@ def _solve_easy_parts(program: Program, branches: int) -> tuple[Array, Array]:
     size = np.bincount(part)[part]
     for count in set(size[rest.terms.variable].tolist()) & set(range(TINY + 1)):
         members = np.flatnonzero(size == count)
-        members = members[part[members].argsort(kind="stable")].reshape(-1, count)
-        for some in np.array_split(members, 1 + (len(members) << count) // ANSWERS):
+        parts = members[part[members].argsort(kind="stable")].reshape(-1, count)
+        for some in np.array_split(parts, 1 + (len(parts) << count) // ANSWERS):
             value[some] = _try_all(rest, some)
     large = np.flatnonzero(size > TINY)
     unsolved[large] = True

@@ -1,5 +1,6 @@
 """A batch of texts as arrays."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -54,6 +55,13 @@ class Parsed:
 
     def sentences(self) -> list[str]:
         return [self.text[i:j] for i, j in pairwise(self.bounds.tolist())]
+
+    def matches(self, pattern: re.Pattern[str], sentences: Array) -> tuple[Array, list[str]]:
+        """Where `pattern` matches in these sentences, and what. No match spans two of them."""
+        text, edges = self.text, self.bounds
+        spans = zip(edges[sentences].tolist(), edges[sentences + 1].tolist(), strict=True)
+        found = [match for start, end in spans for match in pattern.finditer(text, start, end)]
+        return np.fromiter(map(re.Match.start, found), np.int64), list(map(re.Match.group, found))
 
     def beside(self, position: Array, step: int) -> Array:
         """The character `step` places on, or zero beyond the sentence."""

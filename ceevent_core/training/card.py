@@ -55,5 +55,22 @@ def card(
     return "\n".join(lines) + "\n"
 
 
+def word_list_card(manifest: Manifest, about: str, words: dict[str, list[str]]) -> str:
+    lines = [
+        f"# {manifest.name}",
+        "",
+        *([about.strip(), ""] if about else []),
+        f"`{manifest.id}` is a table-only model: a list of words, with no labels behind it.",
+        "It reports every use of a listed word, in whatever sense, and misses all other words.",
+        "It finds no arguments, every confidence is 0.5, and its accuracy has not been measured.",
+        "Correct its output (`ceevent export`) and train on that to get a better one.",
+        "",
+        "| Type | Trigger words |",
+        "|---|---|",
+        *(f"| {_cell(type_)} | {_cell(', '.join(own))} |" for type_, own in words.items()),
+    ]
+    return "\n".join(lines) + "\n"
+
+
 def _cell(text: str) -> str:
     return text.translate({ord(mark): f"\\{mark}" for mark in "\\|<[*`"} | {ord("\n"): " "})

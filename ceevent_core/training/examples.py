@@ -66,7 +66,7 @@ def align(documents: Sequence[Labelled], ontology: Ontology, problems: Problems)
                 problems.add(document.place, "a type that the ontology lacks", where)
                 continue
             # Windows overlap, so a trigger can stand in two of them.
-            nearest = begins.searchsorted(event.end)
+            nearest = int(begins.searchsorted(event.end))
             homes = [
                 (sentence, span)
                 for sentence in sentences[max(0, nearest - 2) : nearest]

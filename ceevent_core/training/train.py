@@ -1,7 +1,6 @@
 """Trains a recipe's parts, tunes it on dev, and publishes the model's folder whole."""
 
 import hashlib
-import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,11 +13,12 @@ from ceevent_core.evaluation.trial import Trial
 from ceevent_core.model import Model
 from ceevent_core.progress import announce
 from ceevent_core.recipes import Recipe
-from ceevent_core.store import CARD, MANIFEST, Manifest, digest
+from ceevent_core.store import CARD, Manifest, digest
 from ceevent_core.training.card import card
 from ceevent_core.training.corpus import check_size, implied_types, ontology_of
 from ceevent_core.training.examples import align
 from ceevent_core.training.lesson import Lesson
+from ceevent_core.training.publish import check_output, publish, work_folder
 from ceevent_core.training.search import search
 from ceevent_core.training.tuning import tune
 
@@ -41,7 +41,7 @@ def prepare(
 ) -> Lesson:
     """Checks everything that can be checked before the long work starts."""
     check_size(documents)
-    _check_output(output)
+    check_output(output)
     ontology = ontology_of(documents, Manifest.read(base).ontology if base else None)
     examples = align(documents, ontology, problems)
     if not len(examples.labels.triggers):
@@ -49,7 +49,7 @@ def prepare(
     # Checkpoints serve only a run with the very same inputs.
     labels = [document[1:4] for document in documents]
     inputs = repr((recipe, labels, unlabelled, base and Manifest.read(base).id, seed))
-    work = _work_folder(output) / hashlib.sha256(inputs.encode()).hexdigest()[:12]
+    work = work_folder(output) / hashlib.sha256(inputs.encode()).hexdigest()[:12]
     return Lesson(recipe, ontology, examples, work, seed, unlabelled, base, parser, thesaurus)
 
 
@@ -86,26 +86,5 @@ def train(
     scores = Scores([document.events for document in dev], found)
     (folder / CARD).write_text(card(manifest, about, documents, dev, scores), encoding="utf-8")
 
-    _check_output(output)
-    if output.exists():
-        output.resolve().rename(lesson.work / "replaced")
-    folder.rename(output.resolve())
-    shutil.rmtree(_work_folder(output))
+    publish(folder, output)
     return scores
-
-
-def _work_folder(output: Path) -> Path:
-    return output.resolve().with_name(f".{output.resolve().name}.training")
-
-
-def _check_output(output: Path) -> None:
-    """Only an earlier model is ever replaced."""
-    if not output.exists():
-        return
-    if not output.is_dir():
-        raise UserError(f"{output} is a file; --output names a new folder for the model")
-    ours = {MANIFEST, CARD, *Manifest.read(output).files} if (output / MANIFEST).exists() else ()
-    if others := sorted(path.name for path in output.iterdir() if path.name not in ours):
-        raise UserError(
-            f"{output} holds {others[0]}, which is no part of a model; name a new folder"
-        )

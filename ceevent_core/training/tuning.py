@@ -9,7 +9,7 @@ import numpy as np
 from ceevent_core.arrays import Array
 from ceevent_core.batch import Batch
 from ceevent_core.corpora.labelled import Labelled
-from ceevent_core.evaluation.scores import Scores, claims
+from ceevent_core.evaluation.scores import Scores, are_right
 from ceevent_core.evidence import Evidence
 from ceevent_core.mentions import Arguments, Mentions
 from ceevent_core.model import Model
@@ -37,7 +37,7 @@ def tune(model: Model, dev: Sequence[Labelled], batch: Batch | None = None) -> R
         return model.solve(parsed, Mentions(choices, Arguments.none()))
 
     def f1(mentions: Mentions, *measures: str) -> float:
-        scores = Scores(gold, model.assemble(parsed, mentions, texts).by_document(len(texts)))
+        scores = Scores(gold, model.assemble([(parsed, mentions)], texts).by_document(len(texts)))
         return float(np.mean([scores[measure].f1 for measure in measures]))
 
     def take_best(options: list[Recipe], measure: Callable[[], float]) -> None:
@@ -70,12 +70,8 @@ def tune(model: Model, dev: Sequence[Labelled], batch: Batch | None = None) -> R
         mentions = model.solve(parsed, scored)
 
     owned = mentions.select(parsed.owned[mentions.triggers.start])
-    events = model.assemble(parsed, owned, texts).by_document(len(texts))
-    right = [
-        (event.start, event.end, event.type) in truth
-        for truth, found_events in zip((claims(g)["TC"] for g in gold), events, strict=True)
-        for event in found_events
-    ]
+    events = model.assemble([(parsed, owned)], texts).by_document(len(texts))
+    right = are_right(gold, events)
     model.recipe = replace(model.recipe, calibration=_platt(owned.triggers.log_odds, right))
     return model.recipe
 

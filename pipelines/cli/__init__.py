@@ -16,6 +16,8 @@ from ceevent_pipelines.cli.common import Exit
 COMMANDS = {
     "extract": "extract",
     "try": "try_text",
+    "review": "review",
+    "export": "export",
     "train": "train",
     "evaluate": "evaluate",
     "models": "models",

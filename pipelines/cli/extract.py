@@ -11,12 +11,19 @@ Exit codes: 0 success, 1 failure, 2 wrong usage, 3 too many rejects.
 """
 
 import argparse
-import datetime
 import re
 import sys
 from typing import TYPE_CHECKING
 
-from ceevent_pipelines.cli.common import Exit, add_model_option
+from ceevent_pipelines.cli.common import (
+    Exit,
+    add_model_option,
+    add_selection_options,
+    day,
+    names,
+    positive,
+    selection,
+)
 
 if TYPE_CHECKING:
     from ceevent_pipelines.job.driver import Job, Request
@@ -31,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("inputs", nargs="*", type=_path, metavar="INPUT", help="a file, a folder or a pattern")
     add("--output", required=True, type=_path, metavar="DIR", help="local, s3:// or gs://")
     add_model_option(parser)
-    add("--workers", type=_positive, metavar="N", help="local processes (default: one per core)")
+    add("--workers", type=positive, metavar="N", help="local processes (default: one per core)")
     add("--dry-run", action="store_true", help="say what would be done, and change nothing")
     add(
         "--max-rejects",
@@ -46,15 +53,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--keep",
         action="extend",
-        type=_names,
+        type=names,
         default=[],
         metavar="NAME,...",
         help="carry these fields into documents/ and events/",
     )
-    add("--default-date", type=_date, metavar="DATE", help="for documents that have none")
+    add("--default-date", type=day, metavar="DATE", help="for documents that have none")
     add("--encoding", metavar="NAME", help="(default: detected in each file)")
 
-    changes = parser.add_argument_group("after a change of model or fields")
+    add_selection_options(parser)
+    changes = parser.add_argument_group("after a change of model, fields or selection")
     add = changes.add_mutually_exclusive_group().add_argument
     add("--from-now-on", action="store_true", help="use it for new documents only")
     add("--redo", action="store_true", help="extract again from the text in documents/")
@@ -100,6 +108,7 @@ def _request(args: argparse.Namespace) -> "Request":
         output=args.output,
         model=args.model,
         options=options,
+        selection=selection(args),
         on_change=OnChange.REDO if args.redo else on_change,
         max_rejects=args.max_rejects and RejectLimit(*args.max_rejects),
         workers=args.workers,
@@ -145,26 +154,7 @@ def _path(value: str) -> str:
     return value
 
 
-def _names(value: str) -> list[str]:
-    return [name.strip() for name in re.split("[,，]", value) if name.strip()]
-
-
-def _positive(value: str) -> int:
-    if not value.isdecimal() or not int(value):
-        raise argparse.ArgumentTypeError(f"expected a number from 1, found {value!r}")
-    return int(value)
-
-
 def _reject_limit(value: str) -> tuple[float, bool]:
     if not re.fullmatch(r"\d+|\d+(\.\d+)?%", value):
         raise argparse.ArgumentTypeError(f"expected a count or a percentage, found {value!r}")
     return float(value.removesuffix("%")), value.endswith("%")
-
-
-def _date(value: str) -> datetime.date | None:
-    from ceevent_pipelines.readers import parse_date
-
-    try:
-        return parse_date(value)
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"expected a date, found {value!r}") from None

@@ -5,10 +5,10 @@ example:
 """
 
 import argparse
-import csv
 from pathlib import Path
 
 from ceevent_core.errors import UserError
+from ceevent_pipelines.cli.common import new_file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,8 +17,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ceevent_core.candidates.table import FILE, Entry, Table
+    import pyarrow as pa
+
+    from ceevent_core.candidates.table import FILE, Table
     from ceevent_core.store import Manifest, check_files, find_model
+    from ceevent_pipelines.export.spreadsheet import write_csv
 
     folder = find_model(args.model)
     manifest = Manifest.read(folder)
@@ -28,20 +31,8 @@ def run(args: argparse.Namespace) -> None:
             "train a model with --recipe tian2012"
         )
     check_files(folder, manifest)
-    if args.output.exists():
-        raise UserError(f"{args.output} exists already; --output names a new file")
     entries = Table.read(folder).entries
-    # The byte-order mark tells spreadsheets that this is UTF-8.
-    with args.output.open("x", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(Entry._fields)
-        writer.writerows(
-            [*map(_cell, entry[:-1]), " ".join(map(str, entry.synIndex))] for entry in entries
-        )
+    rows = [entry._asdict() | {"synIndex": " ".join(map(str, entry.synIndex))} for entry in entries]
+    with new_file(args.output) as file:
+        write_csv([pa.Table.from_pylist(rows)], file)
     print(f"Wrote {len(entries):,} triggers to {args.output}.")
-
-
-def _cell(value: object) -> object:
-    """An apostrophe keeps a spreadsheet from taking text for a formula, a number or a date."""
-    is_text = not isinstance(value, str) or value[:1].isalpha()
-    return value if is_text else f"'{value}"

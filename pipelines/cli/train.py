@@ -1,12 +1,14 @@
 """Train a model on labelled documents.
 
-A corpus is a file or a folder: CEC's XML, ACE 2005, FewFC, DuEE, or JSON Lines with
+A corpus is a file or a folder: CEC's XML, ACE 2005, FewFC, DuEE, doccano's, or JSON Lines with
 {"text": ..., "events": [{"type", "start", "end", "arguments": [{"role", "start", "end"}]}]}.
 An interrupted run goes on from its last checkpoint when the same command is given again.
+A .txt file of lines `type: trigger words` needs no labels, and gives a table-only model.
 
 examples:
   ceevent train my.jsonl --output my-model
   ceevent train corrected.jsonl --from finance --output my-finance
+  ceevent train words.txt --output first-model
 """
 
 import argparse
@@ -80,9 +82,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from ceevent_core.decoding import read_text
+
+    about = read_text(args.about) if args.about else ""
+    if all(name.lower().endswith(".txt") for name in args.corpus):
+        _from_words(args, about)
+    else:
+        _from_labels(args, about)
+
+
+def _from_words(args: argparse.Namespace, about: str) -> None:
+    from ceevent_core.training.word_list import read_word_lists, write_word_model
+
+    for name in vars(args).keys() - {"corpus", "output", "about"}:
+        if getattr(args, name) != args.parser.get_default(name):
+            raise UserError("a list of words takes no option but --output and --about")
+    words = read_word_lists(list(map(Path, args.corpus)))
+    write_word_model(words, args.output, about)
+    counts = f"{sum(map(len, words.values())):,} words of {len(words):,} types"
+    print(f"Wrote {args.output}, a table-only model with {counts}.")
+
+
+def _from_labels(args: argparse.Namespace, about: str) -> None:
     from ceevent_core import load_model
     from ceevent_core.corpora import Problems, read_corpus
-    from ceevent_core.decoding import read_text
     from ceevent_core.evaluation.scores import Scores
     from ceevent_core.progress import announce
     from ceevent_core.text.thesaurus import Thesaurus
@@ -94,7 +117,6 @@ def run(args: argparse.Namespace) -> None:
     recipe, notes = fit_to_resources(
         _recipe(args, base), parser=args.parser_folder is not None, thesaurus=bool(args.thesaurus)
     )
-    about = read_text(args.about) if args.about else ""
     problems = Problems()
     documents = read_corpus(args.corpus, problems)
     if args.dev:

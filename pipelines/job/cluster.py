@@ -52,7 +52,7 @@ class ClusterWaves:
                 | beam.Create(tasks)
                 | "Read" >> beam.FlatMap(read, run)
                 | "SpreadBatches" >> beam.Reshuffle()
-                | ExtractBatches(run.model)
+                | ExtractBatches(run.model, run.selection)
                 | WriteParts(staging)
             )
             state = pipeline.run().wait_until_finish()

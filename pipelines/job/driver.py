@@ -17,6 +17,7 @@ from ceevent_pipelines.models import ModelRef
 from ceevent_pipelines.output.folder import OutputFolder
 from ceevent_pipelines.output.ledger import Ledger
 from ceevent_pipelines.readers import ReadOptions
+from ceevent_pipelines.selection import EVERYTHING, Selection
 from ceevent_pipelines.storage import absolute, is_remote
 from ceevent_runners import choose_runner
 
@@ -30,6 +31,7 @@ class Request:
     output: str
     model: str
     options: ReadOptions = field(default_factory=ReadOptions)
+    selection: Selection = EVERYTHING
     on_change: OnChange = OnChange.STOP
     max_rejects: RejectLimit | None = None
     workers: int | None = None
@@ -47,6 +49,7 @@ class Job:
 
             use_options(request.beam_args)
         self._model = ModelRef.find(request.model)
+        self._selection = request.selection.among(self._model.types)
         self._folder = OutputFolder(absolute(request.output))
         self._entries = list_input(request.inputs, self._folder.path)
 
@@ -76,7 +79,7 @@ class Job:
         folder, run_id = self._folder, report.run_id
         publish_settings(folder, f"{run_id}-settings", settings)
         columns = tuple(folder.ledger.kept_columns)
-        run = Run(run_id, folder.path, self._model, self._request.options, columns)
+        run = Run(run_id, folder.path, self._model, self._request.options, columns, self._selection)
 
         if parts := parts_to_redo(folder.ledger):
             for receipt in self._waves(run).redo(parts):
@@ -95,8 +98,8 @@ class Job:
         folder.compact(f"{run_id}-ledger")
 
     def _settle(self) -> Ledger:
-        request = self._request
-        return settle(self._folder.ledger, self._model, request.options, request.on_change)
+        options, on_change = self._request.options, self._request.on_change
+        return settle(self._folder.ledger, self._model, options, self._selection, on_change)
 
     def _plan(self) -> Plan:
         folder, reading = self._folder, reading_digest(self._request.options)

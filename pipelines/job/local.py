@@ -115,7 +115,7 @@ def _run_wave(batches: list[Batch], run: Run, staging: str, beam_args: Sequence[
         pipeline
         | beam.Impulse()
         | "Read" >> beam.FlatMap(_read_wave)
-        | ExtractBatches(run.model, spread=False)
+        | ExtractBatches(run.model, run.selection, spread=False)
         | WriteParts(staging, in_order=True)
     )
     direct.run_pipeline(pipeline)

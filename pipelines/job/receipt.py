@@ -19,6 +19,8 @@ class FileError(NamedTuple):
 class Tally:
     totals: Counter[str] = field(default_factory=Counter)
     events_by_type: Counter[str] = field(default_factory=Counter)
+    events_by_status: Counter[str] = field(default_factory=Counter)
+    groups_by_status: Counter[str] = field(default_factory=Counter)
     rejects_by_reason: Counter[str] = field(default_factory=Counter)
     encodings: Counter[str] = field(default_factory=Counter)
     values_by_column: Counter[str] = field(default_factory=Counter)

@@ -10,7 +10,9 @@ from typing import NamedTuple
 from ceevent_pipelines.batch import MODEL_ERROR
 from ceevent_pipelines.job.receipt import FileError, Receipt, Tally
 
-_TOTALS = ("documents", "characters", "events", "rejects", "unchanged", "replaced", "redone")
+_TOTALS = ("documents", "characters", "events", "groups", "dated", "rejects")
+_HISTORY = ("unchanged", "replaced", "redone")
+_LISTED = 8
 
 
 class Status(StrEnum):
@@ -69,8 +71,10 @@ class Report:
             "runner": self.runner,
             "seconds": round(time.monotonic() - self.started, 3),
             "files": self.files,
-            **{name: self.tally.totals[name] for name in _TOTALS},
+            **{name: self.tally.totals[name] for name in (*_TOTALS, *_HISTORY)},
             "events_by_type": dict(self.tally.events_by_type.most_common()),
+            "events_by_status": dict(self.tally.events_by_status.most_common()),
+            "groups_by_status": dict(self.tally.groups_by_status.most_common()),
             "rejects_by_reason": dict(self.tally.rejects_by_reason.most_common()),
             "encodings": dict(self.tally.encodings.most_common()),
             "errors": [error.message for error in self.errors],
@@ -83,10 +87,13 @@ class Report:
         if not +totals:
             return f"Nothing new for {self.output}\n{files}"
         history = Counter({name: totals[name] for name in ("replaced", "redone")})
+        by_type = self.tally.events_by_type
         lines = [
             files,
             _counted("documents", totals["documents"], history),
-            _counted("events", totals["events"], self.tally.events_by_type),
+            _counted("events", totals["events"], self.tally.events_by_status, " mentions"),
+            _counted("", totals["groups"], self.tally.groups_by_status, " groups within documents"),
+            _counted("types", len(by_type), by_type, " in those mentions"),
             _counted("rejects", totals["rejects"], self.tally.rejects_by_reason),
             f"speed      {totals['characters']:,} characters in {seconds:.1f} s with start-up, "
             f"{totals['characters'] / seconds:,.0f} a second",
@@ -98,8 +105,9 @@ class Report:
 
 
 def _listed(counts: Counter[str]) -> str:
-    return ", ".join(f"{count:,} {name}" for name, count in counts.most_common() if count)
+    listed = [f"{count:,} {name}" for name, count in counts.most_common() if count]
+    return ", ".join(listed[:_LISTED]) + (", ..." if listed[_LISTED:] else "")
 
 
-def _counted(label: str, total: int, kinds: Counter[str]) -> str:
-    return f"{label:11}{total:,}" + (f" ({_listed(kinds)})" if +kinds else "")
+def _counted(label: str, total: int, kinds: Counter[str], unit: str = "") -> str:
+    return f"{label:11}{total:,}{unit}" + (f" ({_listed(kinds)})" if +kinds else "")

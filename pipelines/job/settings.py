@@ -10,6 +10,7 @@ from ceevent_core.errors import UserError
 from ceevent_pipelines.models import ModelRef
 from ceevent_pipelines.output.ledger import Ledger
 from ceevent_pipelines.readers import ReadOptions
+from ceevent_pipelines.selection import EVERYTHING, Selection
 from ceevent_schemas.tables import kept_column
 
 
@@ -28,6 +29,7 @@ class Run:
     model: ModelRef
     options: ReadOptions
     kept_columns: tuple[str, ...] = ()
+    selection: Selection = EVERYTHING
 
 
 def digest(value: Any) -> str:
@@ -38,7 +40,9 @@ def reading_digest(options: ReadOptions) -> str:
     return digest([options.text_field, options.id_field, options.date_field, options.encoding])
 
 
-def settle(ledger: Ledger, model: ModelRef, options: ReadOptions, on_change: OnChange) -> Ledger:
+def settle(
+    ledger: Ledger, model: ModelRef, options: ReadOptions, selection: Selection, on_change: OnChange
+) -> Ledger:
     """The ledger entry that adopts these settings. Raises if they would be mixed in unasked."""
     settings: dict[str, Any] = {
         "model": model.id,
@@ -46,6 +50,8 @@ def settle(ledger: Ledger, model: ModelRef, options: ReadOptions, on_change: OnC
         "id-field": options.id_field.strip().lower(),
         "date-field": options.date_field.strip().lower(),
         "keep": ",".join(sorted(set(map(kept_column, options.keep)))),
+        "types": ",".join(selection.types),
+        "min-confidence": selection.min_confidence,
     }
     old = ledger.settings if ledger.settings and ledger.parts else settings
     if old != settings and on_change is OnChange.STOP:

@@ -71,6 +71,10 @@ def _count(events: pa.Table, documents: pa.Table, rejects: pa.Table) -> Tally:
         documents=len(documents), characters=characters, events=len(events), rejects=len(rejects)
     )
     tally.events_by_type.update(_value_counts(events["type"]))
+    tally.events_by_status.update(_value_counts(events["status"]))
+    groups = events.group_by(["group_id", "status"], use_threads=False).aggregate([])
+    tally.groups_by_status.update(_value_counts(groups["status"]))
+    tally.totals.update(groups=len(groups), dated=len(events) - events["event_date"].null_count)
     tally.rejects_by_reason.update(_value_counts(rejects["reason"]))
     for name in documents.column_names:
         tally.values_by_column[name] = len(documents) - documents[name].null_count

@@ -18,6 +18,7 @@ from ceevent_pipelines.storage import store_of
 FORMAT = 1
 
 _STATE = "_ceevent"
+_MARKER = f"{_STATE}/format.json"
 _MOST_ENTRIES = 20
 
 
@@ -26,6 +27,19 @@ class Step(NamedTuple):
 
     moves: Sequence[str] = ()
     deletes: Sequence[str] = ()
+
+
+def is_output(path: str) -> bool:
+    """Whether ceevent wrote the folder. Raises if it did so in a format that this version lacks."""
+    store = store_of(path)
+    if not store.exists(marker := f"{path}/{_MARKER}"):
+        return False
+    if (found := json.loads(store.read(marker))["format"]) != FORMAT:
+        raise UserError(
+            f"{path} has format {found}, and this ceevent knows format {FORMAT}; "
+            "use the version that wrote it, or another folder"
+        )
+    return True
 
 
 class OutputFolder:
@@ -50,7 +64,7 @@ class OutputFolder:
     def locked(self) -> Iterator[None]:
         """Takes the lock, loads the ledger and finishes what a dead job left."""
         with self.store.lock(f"{self._state}/lock") as self._confirm_lock:
-            if not self.store.exists(marker := f"{self._state}/format.json"):
+            if not self.store.exists(marker := f"{self.path}/{_MARKER}"):
                 self.store.write(marker, json.dumps({"format": FORMAT}).encode())
             self.load()
             self._recover()
@@ -80,12 +94,7 @@ class OutputFolder:
             self._apply(wave, Step(deletes=superseded))
 
     def _check_format(self) -> None:
-        if self.store.exists(marker := f"{self._state}/format.json"):
-            if (found := json.loads(self.store.read(marker))["format"]) != FORMAT:
-                raise UserError(
-                    f"{self.path} has format {found}, and this ceevent writes format {FORMAT}; "
-                    "use the version that wrote it, or another --output"
-                )
+        if is_output(self.path):
             return
         for entry in self.store.files(self.path):
             if not entry.path.startswith(f"{self._state}/"):

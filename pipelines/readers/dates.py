@@ -7,13 +7,14 @@ from functools import lru_cache
 
 from dateutil import parser
 
+from ceevent_core.text.numerals import in_digits
+
 _NO_DATE = {"", "-", "--", "/", "0", "n/a", "#n/a", "na", "nan", "nat", "none", "null", "\\n"}
 _NO_DATE |= {"0000-00-00", "0000-00-00 00:00:00", "无", "無", "未知", "不详", "不詳"}
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) *[-/.年_ ] *(\d\d?) *[-/.月_ ] *(\d\d?)(?:\d\d:|(?!\d))")
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:\d{4}|\d{6}|[t ].*|\.0)?$")
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}){0,3}(?:\.\d+)?")
 _EXCEL_DAYS = re.compile(r"([2-6]\d{4})(?:\.\d+)?")
-_NUMERALS = str.maketrans("〇○零一二三四五六七八九", "000123456789")
 _CHINA = datetime.timezone(datetime.timedelta(hours=8))
 
 
@@ -24,8 +25,7 @@ def parse_date(value: str) -> datetime.date | None:
     >>> parse_date("2026年1月5日 08:30")
     datetime.date(2026, 1, 5)
     """
-    text = unicodedata.normalize("NFKC", value).strip().lower().translate(_NUMERALS)
-    text = re.sub(r"(\d?)十(\d?)", lambda tens: (tens[1] or "1") + (tens[2] or "0"), text)
+    text = in_digits(unicodedata.normalize("NFKC", value).strip().lower())
     if text in _NO_DATE:
         return None
     try:

@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 from ceevent_core.errors import UserError
 from ceevent_core.records import EventColumns
 from ceevent_pipelines.batch import MODEL_ERROR, Batch
-from ceevent_schemas.tables import ARGUMENT, DOCUMENTS, REJECTS, schema_of
+from ceevent_pipelines.selection import Selection
+from ceevent_schemas.tables import ARGUMENT, DOCUMENTS, EVENTS, REJECTS, schema_of
 
 if TYPE_CHECKING:
     from ceevent_core.model import Model
@@ -20,26 +21,27 @@ if TYPE_CHECKING:
 MACHINE_FAULTS = (MemoryError, OSError, ImportError, UserError)
 
 
-def with_events(batch: Batch, pieces: Sequence[EventColumns], model_id: str) -> Batch:
-    found, documents = EventColumns.concat(pieces), batch.documents
-    counts = np.bincount(found.document, minlength=len(documents))
+def with_events(batch: Batch, found: EventColumns, model_id: str, selection: Selection) -> Batch:
+    documents, wanted = batch.documents, selection.mask(found.type, found.confidence)
+    counts = np.bincount(found.document[wanted], minlength=len(documents))
     events = _event_rows(found, documents, model_id)
+    events = events if wanted.all() else events.filter(wanted)
     return replace(batch, documents=_counted(documents, counts), events=events)
 
 
-def with_events_one_by_one(batch: Batch, model: "Model") -> Batch:
+def with_events_one_by_one(batch: Batch, model: "Model", selection: Selection) -> Batch:
     """A document that raises keeps its row, with no `event_count`, so that --redo can try again."""
     found, rejects = [model.extract_columns([])], []
     for index, row in enumerate(batch.documents.to_pylist()):
         try:
-            alone = model.extract_columns([row["text"]])
+            alone = model.extract_columns([row["text"]], [row["doc_date"]])
             found.append(replace(alone, document=alone.document + index))
         except MACHINE_FAULTS:
             raise
         except Exception as error:
             fault = {"reason": MODEL_ERROR, "detail": repr(error), "raw": row["text"]}
             rejects.append(row | fault | {"reject_key": f"{row['doc_key']}-model", "index": index})
-    done = with_events(batch, found, model.id)
+    done = with_events(batch, EventColumns.concat(found), model.id, selection)
     counts = done.documents["event_count"].to_pylist()
     for reject in rejects:
         counts[reject["index"]] = None
@@ -60,20 +62,20 @@ def _event_rows(found: EventColumns, documents: pa.Table, model_id: str) -> pa.T
     inherited = [name for name in schema.names if name in documents.column_names]
     owners = documents.select(inherited).take(found.document)
     # Two events can share their span and type, so their order in the document tells them apart.
-    ordinals = pa.array(np.arange(len(found)) - found.document.searchsorted(found.document))
+    ordinals = np.arange(len(found)) - found.document.searchsorted(found.document)
+
+    def numbered(mark: str, numbers: np.ndarray) -> pa.Array:
+        return pc.binary_join_element_wise(owners["doc_key"], pc.cast(numbers, pa.string()), mark)
+
     arguments = pa.StructArray.from_arrays(
         [pa.array(getattr(found, f"argument_{field.name}"), field.type) for field in ARGUMENT],
         fields=list(ARGUMENT),
     )
     columns = {
+        **{name: column for name, column in vars(found).items() if name in EVENTS.names},
         **{name: owners[name] for name in inherited},
-        "event_id": pc.binary_join_element_wise(owners["doc_key"], ordinals.cast(pa.string()), "-"),
-        "type": found.type,
-        "trigger": found.trigger,
-        "start": found.start,
-        "end": found.end,
-        "confidence": found.confidence,
-        "sentence": found.sentence,
+        "event_id": numbered("-", ordinals),
+        "group_id": numbered("-g", found.group_id),
         "arguments": pa.ListArray.from_arrays(found.argument_offsets, arguments),
         "model": pa.repeat(model_id, len(found)),
     }

@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import apache_beam as beam
@@ -13,6 +14,7 @@ from apache_beam.metrics import Metrics
 from ceevent_core.text import parse
 from ceevent_pipelines.batch import BATCH_CHARACTERS, Batch
 from ceevent_pipelines.models import ModelRef
+from ceevent_pipelines.selection import EVERYTHING, Selection
 from ceevent_pipelines.transforms.coder import BatchCoder
 from ceevent_pipelines.transforms.rows import MACHINE_FAULTS, with_events, with_events_one_by_one
 
@@ -94,8 +96,12 @@ class SolveConstraints(_ModelStage):
 class AssembleEvents(_ModelStage):
     """Gives back the batches, with their events. A document that raises gets a reject."""
 
+    def __init__(self, model: str | ModelRef, selection: Selection = EVERYTHING) -> None:
+        super().__init__(model)
+        self._stage = partial(_assemble, selection=selection)
+
     def expand(self, work: beam.PCollection) -> beam.PCollection:
-        return work | beam.ParDo(_WithModel(_assemble, self._model)).with_output_types(Batch)
+        return work | beam.ParDo(_WithModel(self._stage, self._model)).with_output_types(Batch)
 
 
 class _WithModel(beam.DoFn):
@@ -165,15 +171,15 @@ def _solve(model: "Model", work: Work) -> Work:
     return Work(work.batch)
 
 
-def _assemble(model: "Model", work: Work) -> Batch:
+def _assemble(model: "Model", work: Work, selection: Selection) -> Batch:
     assert work.batch is not None, "pieces must pass through GroupByDocument"
     texts, batch = _texts(work.batch), None
     if work.parsed:
         with _falling_back():
             pieces = zip(work.parsed, work.mentions, strict=True)
-            events = [model.assemble(parsed, mentions, texts) for parsed, mentions in pieces]
-            batch = with_events(work.batch, events, model.id)
-    batch = batch or with_events_one_by_one(work.batch, model)
+            events = model.assemble(pieces, texts, work.batch.documents["doc_date"].to_pylist())
+            batch = with_events(work.batch, events, model.id, selection)
+    batch = batch or with_events_one_by_one(work.batch, model, selection)
     for table, rows in batch.tables.items():
         Metrics.counter("ceevent", table).inc(len(rows))
     Metrics.counter("ceevent", "characters").inc(sum(map(len, texts)))

@@ -114,7 +114,7 @@ def small_waves(monkeypatch):
 def other_model(tmp_path_factory):
     """The same weights under another id."""
     folder = tmp_path_factory.mktemp("models") / "other"
-    shutil.copytree(find_model("emergency"), folder)
+    shutil.copytree(find_model("news"), folder)
     manifest = json.loads((folder / MANIFEST).read_bytes())
     (folder / MANIFEST).write_text(json.dumps(manifest | {"name": "other"}))
     return folder

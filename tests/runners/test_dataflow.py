@@ -103,7 +103,7 @@ def cloud(monkeypatch, tmp_path):
 def test_the_submitted_job_runs_on_what_was_shipped(cloud):
     lines = f'{{"id": 1, "text": "{TEXT}"}}\nbroken\n'
     cloud.bucket.blob("corpus/新闻.jsonl").upload_from_string(lines.encode("gbk"))
-    model = find_model("emergency")  # as a folder, like a user's own model
+    model = find_model("news")  # as a folder, like a user's own model
     command = [
         *[Path(sys.executable).with_name("ceevent"), "extract", "gs://news/corpus"],
         *["--output=gs://news/out", f"--model={model}", "--runner=DataflowRunner"],

@@ -21,7 +21,7 @@ from ceevent_core.network.inputs import Feed, encoder_feed, role_feed
 from ceevent_core.roles.pairs import Pairs
 from ceevent_core.training.examples import Examples
 from ceevent_core.training.neural.loss import tensors
-from ceevent_core.training.neural.modules import Network
+from ceevent_core.training.neural.modules import Network, Tensors
 
 # These layers give log-odds, which 8 bits would round too coarsely.
 _IN_FLOAT = {"triggers.weight", "pointers.weight"}
@@ -60,7 +60,7 @@ def _save(module: nn.Module, feed: Feed, path: Path) -> None:
     sizes = {name: {0: f"{name}_rows"} for name in feed}
     if "tokens" in feed:
         sizes["tokens"][1] = "tokens_columns"
-    inputs = (tensors(feed, torch.device("cpu")), {})
+    inputs: tuple[Tensors, dict] = (tensors(feed, torch.device("cpu")), {})
     torch.onnx.export(module, inputs, path, input_names=[*feed], dynamic_axes=sizes, dynamo=False)
 
 
@@ -82,7 +82,7 @@ def _fix_scales(path: Path, feed: Feed) -> None:
 
 def saved_weights(folder: Path) -> dict[str, Tensor]:
     """A small network's weights, read back from its graphs, under torch's names."""
-    weights = {}
+    weights: Tensors = {}
     for prefix, file in (("", files.ENCODER), ("roles.", files.ROLES)):
         graph = onnx.load_from_string((folder / file).read_bytes()).graph
         saved = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer}

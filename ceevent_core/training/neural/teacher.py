@@ -84,7 +84,8 @@ def _pretrained(name: str) -> tuple[torch.nn.Module, Array]:
 def _thawed(transformer: torch.nn.Module) -> list[torch.nn.Parameter]:
     """Freezes the embeddings and the lowest layers, which saves time."""
     transformer.get_submodule("embeddings").requires_grad_(False)
-    layers = next((m for m in transformer.modules() if isinstance(m, torch.nn.ModuleList)), [])
+    stacks = (m for m in transformer.modules() if isinstance(m, torch.nn.ModuleList))
+    layers = next(stacks, torch.nn.ModuleList())
     for layer in layers[: int(FROZEN * len(layers))]:
         layer.requires_grad_(False)
     return [parameter for parameter in transformer.parameters() if parameter.requires_grad]

@@ -61,7 +61,7 @@ def compare_after_kill(folder: Path, jars: Path, victim: str, beam_args: list[st
 
     with ExitStack() as stack:
         cluster = Cluster(jars, folder, stack)
-        result = compare(folder, "emergency", [*cluster.beam_args, *beam_args], interrupt)
+        result = compare(folder, "news", [*cluster.beam_args, *beam_args], interrupt)
         if not (restarts := cluster.restarts()):
             raise Failure("the kill did not disturb the job, so it shows nothing")
     return f"{result}, after {restarts} restarts"

@@ -21,7 +21,7 @@ def test_the_tables_hold_the_librarys_events(nightly, articles):
     nightly.write("a.jsonl", records)
     report = nightly.run()
 
-    model, events = load_model("emergency"), nightly.rows("events")
+    model, events = load_model(), nightly.rows("events")
     for record, document in zip(records, nightly.rows("documents"), strict=True):
         expected = model.extract(record["text"])
         found = [row for row in events if row["doc_key"] == document["doc_key"]]

@@ -154,7 +154,7 @@ def test_redo_works_from_the_stored_text_and_loses_nothing(nightly, articles, ot
 def test_redo_tries_again_where_the_model_failed(nightly, articles):
     nightly.write("a.jsonl", articles([1]))
     with pytest.MonkeyPatch.context() as patch:
-        model = ModelRef.find("emergency").load()
+        model = ModelRef.find("news").load()
         score = model.score
         patch.setattr(model, "score", lambda parsed: 1 / 0 if len(parsed) else score(parsed))
         assert nightly.attempt().code == 3

@@ -118,13 +118,13 @@ def rows(root, table):
 @on_buckets
 def test_two_nights_with_everything_in_a_bucket(root, nightly, articles, monkeypatch):
     store = store_of(root)
-    for file in find_model("emergency").iterdir():
-        store.write(f"{root}/emergency/{file.name}", file.read_bytes())
+    for file in find_model("news").iterdir():
+        store.write(f"{root}/news/{file.name}", file.read_bytes())
     local_output, remote_output = nightly.output, f"{root}/events"
 
     def attempt():
         nightly.output = remote_output
-        options = ["--model", f"{root}/emergency", *BEAM_OPTIONS]
+        options = ["--model", f"{root}/news", *BEAM_OPTIONS]
         return nightly.attempt(*options, inputs=[f"{root}/corpus/*.jsonl"])
 
     for night in (articles([1, 2]), articles([2, 3], seed=1)):

@@ -18,7 +18,7 @@ def check(rows, label, columns, expected):
 
 
 def spans(records):
-    model = ModelRef.find("emergency").load()
+    model = ModelRef.find("news").load()
     return [(r["id"], e.start, e.end, e.type) for r in records for e in model.extract(r["text"])]
 
 
@@ -29,7 +29,7 @@ def test_dicts_in_and_dicts_out(articles):
     good = [record | {"Date": "2026年1月5日", "ticker": 7} for record in articles([1, 2])]
     pipeline = new_pipeline([])
     records = pipeline | beam.Create([*good, {"body": "地震"}, "地震"])
-    tables = records | ExtractEvents("emergency", keep=["ticker"])
+    tables = records | ExtractEvents("news", keep=["ticker"])
     check(tables.events, "Events", SPAN, spans(good))
     day = datetime.date(2026, 1, 5)
     check(tables.documents, "Documents", ["doc_date", "ticker"], [(day, "7")] * 2)
@@ -48,7 +48,7 @@ def test_long_documents_with_one_id_are_split_and_never_merge(articles, monkeypa
     monkeypatch.setattr("ceevent_pipelines.transforms.stages.BATCH_CHARACTERS", 3000)
     monkeypatch.setattr("ceevent_pipelines.transforms.records.BATCH_CHARACTERS", 3000)
     records = articles([1]) + articles([1, 1], 700)
-    model, scored = ModelRef.find("emergency").load(), []
+    model, scored = ModelRef.find("news").load(), []
     score = model.score
     expected = spans(records)
     monkeypatch.setattr(model, "score", lambda piece: scored.append(len(piece)) or score(piece))
@@ -62,7 +62,7 @@ def test_long_documents_with_one_id_are_split_and_never_merge(articles, monkeypa
 @pytest.mark.parametrize("stage", ["score", "solve", "assemble"])
 def test_a_document_that_raises_does_not_sink_its_batch(articles, monkeypatch, stage):
     good, poison = articles([1, 2]), {"id": "bad", "text": "毒" * 500}
-    model, expected = ModelRef.find("emergency").load(), spans(good)
+    model, expected = ModelRef.find("news").load(), spans(good)
     original = getattr(model, stage)
 
     def choke_on_long_input(parsed, *rest):

@@ -1,19 +1,20 @@
-"""From chosen mentions to events, at the user's offsets."""
+"""From chosen mentions to events, at the user's offsets, with what is derived from them."""
 
-import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 
-from ceevent_core.arrays import Array, groups, overlaps, sigmoid
+from ceevent_core.arrays import Array, overlaps, sigmoid
+from ceevent_core.assemble.dates import with_dates
+from ceevent_core.assemble.groups import with_groups
+from ceevent_core.assemble.separate import separate
+from ceevent_core.assemble.status import statuses
 from ceevent_core.mentions import Arguments, Mentions, Spans
 from ceevent_core.records import EventColumns
 from ceevent_core.text import Parsed
 from ceevent_schemas.ontology import Ontology
-
-_ONE_BY_ONE = re.compile("分别|先后|相继|陆续")
 
 
 class Assembler:
@@ -26,11 +27,21 @@ class Assembler:
             [[role in roles for role in ontology.roles] for roles in ontology.events.values()], bool
         )
 
-    def __call__(self, parsed: Parsed, mentions: Mentions, texts: Sequence[str]) -> EventColumns:
+    def __call__(
+        self,
+        pieces: Iterable[tuple[Parsed, Mentions]],
+        texts: Sequence[str],
+        dates: Sequence[date | None] = (),
+    ) -> EventColumns:
+        """`pieces` cover `texts` in order. A group may span several pieces of a long document."""
+        events = EventColumns.concat([self._columns(*piece, texts) for piece in pieces])
+        return with_groups(with_dates(events, dates or [None] * len(texts)))
+
+    def _columns(self, parsed: Parsed, mentions: Mentions, texts: Sequence[str]) -> EventColumns:
         mentions = mentions.select(parsed.owned[mentions.triggers.start])
         mentions = replace(mentions, arguments=self._compatible(mentions))
         if self._overlapping:
-            mentions = _separate(parsed, mentions)
+            mentions = separate(parsed, mentions)
         triggers, arguments = mentions.triggers, mentions.arguments
 
         def quote(spans: Spans, document: Array) -> tuple[list[str], Array, Array]:
@@ -47,6 +58,10 @@ class Assembler:
             *quote(triggers, document),
             sigmoid(self._slope * triggers.log_odds + self._offset).round(4),
             np.array(sentences, object)[sentence].tolist(),
+            statuses(parsed, triggers),
+            [None] * len(triggers),
+            [None] * len(triggers),
+            np.zeros(len(triggers), np.int64),
             arguments.trigger.searchsorted(np.arange(len(triggers) + 1)),
             self._roles[arguments.role].tolist(),
             *quote(arguments, document[arguments.trigger]),
@@ -67,44 +82,3 @@ class Assembler:
         kept = np.ones(len(arguments), bool)
         kept[loser] = False
         return arguments[kept]
-
-
-def _separate(parsed: Parsed, mentions: Mentions) -> Mentions:
-    """Makes several events of one trigger, as in 甲、乙分别减持.
-
-    Two fillers of a role are more often one event (two defendants), so it takes a word such as
-    分别 in the sentence, or three roles that repeat.
-    """
-    triggers, arguments = mentions.triggers, mentions.arguments
-    slot, first = groups(arguments.trigger, arguments.role)
-    owner, size = arguments.trigger[first], np.bincount(slot)
-    if not (size > 1).any():
-        return mentions
-    cues = [cue.start() for cue in _ONE_BY_ONE.finditer(parsed.text)]
-    several = np.isin(parsed.sentence[triggers.start], parsed.sentence[cues])
-    several |= np.bincount(owner, size > 1, len(triggers)) >= 3
-    count = np.ones(len(triggers), np.int64)
-    np.maximum.at(count, owner, size * several[owner])
-    first_event = count.cumsum() - count
-
-    is_single = count[arguments.trigger] == 1
-    rows = np.flatnonzero(is_single).tolist()
-    events = first_event[arguments.trigger[is_single]].tolist()
-    fillers: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for row in np.flatnonzero(~is_single).tolist():
-        fillers[arguments.trigger[row]][arguments.role[row]].append(row)
-    for trigger, by_role in fillers.items():
-        longest = max(by_role.values(), key=len)
-        for index, anchor in enumerate(longest):
-            for options in by_role.values():
-                # Parallel lists pair up in order. Otherwise the nearest filler is shared.
-                distances = np.abs(arguments.start[options] - arguments.start[anchor])
-                rows.append(options[index if len(options) == len(longest) else distances.argmin()])
-                events.append(first_event[trigger] + index)
-    order = np.lexsort((rows, events))
-    return Mentions(
-        triggers[np.arange(len(count)).repeat(count)],
-        replace(
-            arguments[np.array(rows, np.int64)[order]], trigger=np.array(events, np.int64)[order]
-        ),
-    )

@@ -19,7 +19,7 @@ def assemble(text, fillers, overlapping=True):
         Triggers(*map(np.array, ([at], [at + 2], [0], [2.0]))),
         Arguments(*map(np.array, zip(*rows, strict=True))),
     )
-    (events,) = Assembler(ontology, (1, 0))(parse([text]), mentions, [text]).by_document(1)
+    (events,) = Assembler(ontology, (1, 0))([(parse([text]), mentions)], [text]).by_document(1)
     return [[(argument.role, argument.text) for argument in event.arguments] for event in events]
 
 

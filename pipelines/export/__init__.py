@@ -1,0 +1,1 @@
+"""Output for other tools: documents for doccano, arguments for spreadsheets."""

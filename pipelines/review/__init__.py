@@ -1,0 +1,1 @@
+"""The review page: `content` gathers what it shows, and `page` puts that into one HTML file."""
