@@ -32,6 +32,11 @@ $(BIN)/python:
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@ .venv/installed
 
+# Without the extras, the tests of training and of the parser skip.
+.venv/installed-extras: setup.py | $(BIN)/python
+	$(BIN)/pip install --quiet --no-compile --editable '.[dev,train,parser]'
+	touch $@ .venv/installed-dev .venv/installed
+
 build/gcp/installed: setup.py
 	$(PYTHON) -m venv build/gcp
 	build/gcp/bin/pip install --quiet --no-compile --editable '.[dev-gcp]'

@@ -133,7 +133,7 @@ class Bench:
         )
         model = Model(folder, manifest)
         if (key := repr((manifest.recipe, with_parser))) not in self._tuned:
-            self._tuned[key] = tune(model, self._dev.documents, self._dev.batch)
+            self._tuned[key] = tune(model, self._dev)
         tuned = self._tuned[key]
         model.recipe = replace(tuned, constraints=tuned.constraints | given)
         return model.recipe, self._test.scores(model)

@@ -1,5 +1,6 @@
 """Bytes into text, for the encodings that Chinese is saved in."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import chardet
@@ -19,13 +20,13 @@ def detect_encoding(sample: bytes) -> str:
     return "utf-8" if found is None or found == "ascii" else found
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, unpack: Callable[[bytes], bytes] = bytes) -> str:
     """A whole file without its BOM. Line ends stay as they are, so offsets into it hold."""
     try:
-        data = path.read_bytes()
+        data = unpack(path.read_bytes())
         return data.decode(detect_encoding(data)).removeprefix(BOM)
     except OSError as error:
-        raise UserError(f"cannot read {path}: {error.strerror}") from error
+        raise UserError(f"cannot read {path}: {error.strerror or error}") from error
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise UserError(

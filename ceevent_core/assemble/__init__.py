@@ -77,8 +77,11 @@ class Assembler:
         apart = arguments.trigger << 32
         first, second = overlaps(apart + arguments.start, apart + arguments.end)
         loser = np.where(arguments.confidence[first] >= arguments.confidence[second], second, first)
-        if self._overlapping:
-            loser = loser[arguments.role[first] == arguments.role[second]]
-        kept = np.ones(len(arguments), bool)
-        kept[loser] = False
+        winner, kept = first + second - loser, np.ones(len(arguments), bool)
+        clashes = np.flatnonzero(
+            (arguments.role[first] == arguments.role[second]) | (not self._overlapping)
+        )
+        # The surest go first, so that an argument which has lost ousts no other.
+        for clash in clashes[np.argsort(-arguments.confidence[winner[clashes]], kind="stable")]:
+            kept[loser[clash]] &= not kept[winner[clash]]
         return arguments[kept]

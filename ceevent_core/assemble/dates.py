@@ -20,11 +20,16 @@ _STEPS |= {"明": 1, "下": 1, "后": 2, "下下": 2, "大后": 3}
 _UNITS = {"天": "day", "日": "day", "周": "week", "星期": "week", "月": "month", "年": "year"}
 # These lean on an earlier sentence or on another calendar, or name no one date.
 _UNSETTLED = re.compile(
-    r"[同当次翌该那每]1?[年月]|\d周年|[农阴]历|世纪|年代|民国|[后前]第?\d+[天日]"
+    r"[同当次翌该那每]1?[年月]|\d周年|[农阴]历|世纪|年代|民国|(?:[后前近]第?|连续|过去)\d+[天日月]"
 )
-_YEAR = r"(?P<year>(?:1[89]|20)\d\d|[09]\d(?=年\d))年|(?P<years>[今本去前明后上])年(?!初?同)"
-_MONTH = r"的?(?P<month>\d\d?)月份?|(?P<months>上上|[本上下这])个?月"
-_DAY = r"(?P<day>\d\d?)(?:[至到~—、-]\d\d?)?[日号](?![内线楼])"
+_ROUGHLY = re.compile("[一二两三四五六七八九]{2}(?:个?[天周星月]|年前)")  # as in 两三天前
+_UNTIL = r"(?:[至到~—、-]\d{1,4})?"  # a range gives its start
+_YEAR = (
+    rf"(?P<year>(?:1[89]|20)\d\d|\d\d(?=年\d\d?月)){_UNTIL}年"
+    r"|(?P<years>[今本去前明后上])年(?!初?同)"
+)
+_MONTH = rf"的?(?P<month>\d\d?){_UNTIL}月份?|(?P<months>上上|[本上下这])个?月"
+_DAY = rf"(?P<day>\d\d?){_UNTIL}[日号](?:(?<=月\d.)|(?<=月\d\d.)|(?![内后线楼]))"
 _PHRASES = [
     r"(?P<numeric>(?:1[89]|20)\d\d[-/.]\d\d?[-/.]\d\d?)",
     r"(?P<count>\d{1,3})个?(?P<unit>天|周|星期|(?<=个)月|年)[以之]?前",
@@ -69,8 +74,9 @@ def resolve(phrase: str, today: date | None, is_past: bool = True) -> Dated | No
     >>> resolve("去年3月", date(2026, 1, 5))
     (datetime.date(2025, 3, 1), 'month')
     """
-    text = in_digits(normalize(re.sub(r"(?<=\d)\s+(?=\d\d?[:：])", "t", phrase)))
-    if not (found := _PHRASE.search(text)) or _UNSETTLED.search(text, 0, found.end()):
+    plain = normalize(re.sub(r"(?<=\d)\s+(?=\d\d?[:：])", "t", phrase))  # keeps 12 from 10:30
+    found = _PHRASE.search(text := in_digits(plain))
+    if not found or _UNSETTLED.search(text, 0, found.end()) or _ROUGHLY.search(plain):
         return None
     try:
         return _resolve(found, today, is_past)
@@ -99,8 +105,8 @@ def _resolve(found: re.Match[str], today: date | None, is_past: bool) -> Dated |
         weekday = int((found["weekday"] or "1").translate(str.maketrans("日天", "77")))
         precision = "day" if found["weekday"] else "week"
     elif found["year"]:
-        century = 2000 if year < 50 else 1900
-        return date(century + year, month or 1, day or 1), precision
+        latest = today.year + 10
+        return date(latest - (latest - year) % 100, month or 1, day or 1), precision
     else:
         unit = "year" if month or found["years"] else "month"
         step, weekday = found["years"] or found["months"], 1
@@ -112,7 +118,7 @@ def _resolve(found: re.Match[str], today: date | None, is_past: bool) -> Dated |
 
     options = list(filter(None, map(within, [_STEPS[step]] if step else (-1, 0, 1))))
     if is_past and not step:  # a report can be dated a day behind, by a time zone or a late edit
-        options = [each for each in options if (each - today).days <= (unit != "week")]
+        options = [each for each in options if (each - today).days <= (unit != "week" and day > 0)]
     return min(options, key=lambda each: abs(each - today)), precision
 
 

@@ -3,6 +3,7 @@
 A mention joins the latest group of its type and status with which no role is in conflict.
 """
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 
@@ -16,6 +17,7 @@ RECURRING = ("Movement.", "Contact.", "Transaction.", "Conflict.", "Personnel.",
 # CEC's types say too little, so these must also share a character of the trigger.
 BROAD = {"emergency", "movement", "statement", "action", "operation", "stateChange", "perception"}
 LOOK_BACK = 8  # groups; it keeps a long document's time in proportion
+_PIECES = re.compile(r"[\d.一二两三四五六七八九十]+[年月日号]?|\S")
 
 Fillers = dict[str, str]  # role -> text
 
@@ -60,6 +62,6 @@ def with_groups(events: EventColumns) -> EventColumns:
 
 
 def _alike(one: str, other: str) -> bool:
-    """四川汶川 is like 四川省汶川县, but 3月8日 is not like 3月9日."""
-    ours, theirs = set("".join(one.split())), set("".join(other.split()))
+    """四川汶川 is like 四川省汶川县, but 3月8日 is not like 3月18日, nor 1月2日 like 2月1日."""
+    ours, theirs = set(_PIECES.findall(one)), set(_PIECES.findall(other))
     return ours <= theirs or theirs <= ours

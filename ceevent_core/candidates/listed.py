@@ -9,10 +9,12 @@ from ceevent_core.arrays import Array
 from ceevent_core.batch import Batch
 from ceevent_core.mentions import Spans
 from ceevent_core.text.lexicon import Lexicon
+from ceevent_core.text.normalize import encode
 from ceevent_core.text.words import segment
 from ceevent_schemas.ontology import Ontology
 
 FILE = "listed-words.json"
+_NAME_ENDINGS = encode("局率学器法书员部科队组室费险带仪台站所性剂品物厂场")
 
 
 class ListedWords:
@@ -27,7 +29,8 @@ class ListedWords:
         first, last = words.at[spans.start], words.at[spans.end - 1]
         before, after = spans.start - words.start[first], words.end[last] - spans.end
         in_compound = (first == last) & (spans.end - spans.start > 1) & (before * after == 0)
-        return spans[(before + after == 0) | (in_compound & (after != 1))]
+        is_name = (after == 1) & np.isin(batch.parsed.beside(spans.end - 1, 1), _NAME_ENDINGS)
+        return spans[(before + after == 0) | (in_compound & ~is_name)]
 
     def score(self, batch: Batch, candidates: Spans) -> Array:
         """Of two words that overlap, the longer wins."""

@@ -66,7 +66,13 @@ def from_record(place: str, record: dict[str, Any]) -> Labelled:
                 f"{relation['to_id']} does not join a trigger and an argument of this record"
             )
         roles[source].append((relation["type"].strip(), target))
-    fillers |= {target for own in roles.values() for _, target in own} - roles.keys()
+    targets = {target for own in roles.values() for _, target in own}
+    if loose := [entities[id_] for id_ in fillers - targets]:
+        raise UserError(
+            f"{place}: the argument {loose[0].text!r} at {loose[0].start} has no relation to a "
+            "trigger; draw one, or delete the span"
+        )
+    fillers = fillers or targets - roles.keys()  # a project of one's own may name them otherwise
     events = tuple(
         Event(*entity[:4], arguments=tuple(entities[i]._replace(role=r) for r, i in roles[id_]))
         for id_, entity in entities.items()

@@ -9,16 +9,11 @@ from ceevent_core.decoding import read_text
 from ceevent_core.errors import UserError
 
 
-class _Gzipped(type(Path())):  # type: ignore[misc]
-    def read_bytes(self) -> bytes:
-        try:
-            return gzip.decompress(super().read_bytes())
-        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-            raise UserError(f"{self}: the gzip file is cut short or damaged ({error})") from None
-
-
 def read_unpacked(path: Path) -> str:
-    return read_text(_Gzipped(path) if path.suffix.lower() == ".gz" else path)
+    try:
+        return read_text(path, gzip.decompress if path.suffix.lower() == ".gz" else bytes)
+    except (EOFError, zlib.error) as error:
+        raise UserError(f"{path}: the gzip file is cut short or damaged ({error})") from None
 
 
 def read_xml(path: Path) -> ElementTree.Element:

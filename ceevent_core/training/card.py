@@ -46,7 +46,8 @@ def card(
         "",
         "## Scores on dev",
         "",
-        f"Thresholds were tuned on these {len(dev):,} documents, so expect less elsewhere.",
+        f"On {len(dev):,} documents. Except with `--from`, they also set the thresholds, so expect "
+        "less elsewhere.",
         "",
         "| Measure | Precision | Recall | F1 |",
         "|---|--:|--:|--:|",
@@ -61,7 +62,7 @@ def word_list_card(manifest: Manifest, about: str, words: dict[str, list[str]]) 
         "",
         *([about.strip(), ""] if about else []),
         f"`{manifest.id}` is a table-only model: a list of words, with no labels behind it.",
-        "It reports every use of a listed word, in whatever sense, and misses all other words.",
+        "It reports a listed word in whatever sense it is used, and misses all other words.",
         "It finds no arguments, every confidence is 0.5, and its accuracy has not been measured.",
         "Correct its output (`ceevent export`) and train on that to get a better one.",
         "",

@@ -11,7 +11,7 @@ from ceevent_core.errors import UserError
 from ceevent_schemas.ontology import Ontology, shipped_ontology
 
 FEWEST_DOCUMENTS, FEWEST_EVENTS = 10, 20
-DEV_SHARE = 0.12
+DEV_EVERY = 8
 IMPLICATION = 0.7  # the paper's threshold for C5
 
 
@@ -29,7 +29,7 @@ def set_aside(documents: Sequence[Labelled], seed: int) -> tuple[list[Labelled],
     """`(train, dev)`. Dev gets its share of the documents with events, and of those without."""
     order = np.random.default_rng(seed).permutation(len(documents)).tolist()
     order.sort(key=lambda index: not documents[index].events)
-    dev = set(order[:: round(1 / DEV_SHARE)])
+    dev = set(order[::DEV_EVERY])
     return (
         [document for index, document in enumerate(documents) if index not in dev],
         [document for index, document in enumerate(documents) if index in dev],

@@ -4,7 +4,9 @@ import shutil
 from pathlib import Path
 
 from ceevent_core.errors import UserError
-from ceevent_core.store import CARD, MANIFEST, Manifest
+from ceevent_core.recipes import Recipe
+from ceevent_core.store import CARD, MANIFEST, Manifest, digest
+from ceevent_schemas.ontology import Ontology
 
 
 def work_folder(output: Path) -> Path:
@@ -24,7 +26,22 @@ def check_output(output: Path) -> None:
         )
 
 
-def publish(folder: Path, output: Path) -> None:
+def manifest_of(
+    folder: Path,
+    output: Path,
+    recipe: Recipe,
+    ontology: Ontology,
+    implied: list[tuple[int, int]],
+    about: str,
+) -> Manifest:
+    files = {path.name: digest(path) for path in sorted(folder.iterdir())}
+    description = about.partition("\n")[0].strip()
+    return Manifest(output.resolve().name, recipe, ontology, implied, files, description)
+
+
+def publish(folder: Path, output: Path, manifest: Manifest, card: str) -> None:
+    manifest.write(folder)
+    (folder / CARD).write_text(card, encoding="utf-8")
     check_output(output)
     if output.exists():
         output.resolve().rename(folder.with_name("replaced"))

@@ -13,12 +13,12 @@ from ceevent_core.evaluation.trial import Trial
 from ceevent_core.model import Model
 from ceevent_core.progress import announce
 from ceevent_core.recipes import Recipe
-from ceevent_core.store import CARD, Manifest, digest
+from ceevent_core.store import Manifest
 from ceevent_core.training.card import card
 from ceevent_core.training.corpus import check_size, implied_types, ontology_of
 from ceevent_core.training.examples import align
 from ceevent_core.training.lesson import Lesson
-from ceevent_core.training.publish import check_output, publish, work_folder
+from ceevent_core.training.publish import check_output, manifest_of, publish, work_folder
 from ceevent_core.training.search import search
 from ceevent_core.training.tuning import tune
 
@@ -65,26 +65,17 @@ def train(
     for name in lesson.recipe.parts:
         announce(f"training {name}")
         lesson.trained(name)
-    filters, lesson = lesson.recipe.filters, search(lesson, Trial(dev))
+    trial = Trial(dev)
+    filters, lesson = lesson.recipe.filters, search(lesson, trial)
     for name in filters:
         if name not in lesson.recipe.filters:
             announce(f"{name} does not help on dev, and is off")
     lesson.gather_parts(folder)
 
-    manifest = Manifest(
-        name=output.resolve().name,
-        recipe=lesson.recipe,
-        ontology=lesson.ontology,
-        implied=implied_types(documents, lesson.ontology),
-        files={path.name: digest(path) for path in sorted(folder.iterdir())},
-        description=about.partition("\n")[0].strip(),
-    )
+    implied = implied_types(documents, lesson.ontology)
+    manifest = manifest_of(folder, output, lesson.recipe, lesson.ontology, implied, about)
     if not lesson.base:  # an improved model keeps the numbers that a larger dev set gave it
-        manifest = replace(manifest, recipe=tune(Model(folder, manifest), dev))
-    manifest.write(folder)
-    found = Model(folder, manifest).extract_many(document.text for document in dev)
-    scores = Scores([document.events for document in dev], found)
-    (folder / CARD).write_text(card(manifest, about, documents, dev, scores), encoding="utf-8")
-
-    publish(folder, output)
+        manifest = replace(manifest, recipe=tune(Model(folder, manifest), trial))
+    scores = trial.scores(Model(folder, manifest))
+    publish(folder, output, manifest, card(manifest, about, documents, dev, scores))
     return scores

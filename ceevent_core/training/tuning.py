@@ -7,15 +7,13 @@ from functools import cache
 import numpy as np
 
 from ceevent_core.arrays import Array
-from ceevent_core.batch import Batch
-from ceevent_core.corpora.labelled import Labelled
 from ceevent_core.evaluation.scores import Scores, are_right
+from ceevent_core.evaluation.trial import Trial
 from ceevent_core.evidence import Evidence
 from ceevent_core.mentions import Arguments, Mentions
 from ceevent_core.model import Model
 from ceevent_core.progress import progress
 from ceevent_core.recipes import Recipe
-from ceevent_core.text import parse
 
 BIASES = (-2, -1.5, -1, -0.5, -0.25, 0, 0.25, 0.5, 0.75, 1, 1.5, 2)
 WEIGHTS = (0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1)
@@ -25,11 +23,9 @@ ARGUMENT_WEIGHTS = (0.5, 1, 2)
 NOISE = 0.25  # F1; a dev set is small, so a lesser gain moves nothing
 
 
-def tune(model: Model, dev: Sequence[Labelled], batch: Batch | None = None) -> Recipe:
-    """Leaves `model` with the recipe that it returns. `batch` is dev, if it is parsed already."""
-    texts, gold = [d.text for d in dev], [d.events for d in dev]
-    batch = batch or Batch(parse(texts))
-    parsed = batch.parsed
+def tune(model: Model, dev: Trial) -> Recipe:
+    """Leaves `model` with the recipe that it returns."""
+    batch, parsed = dev.batch, dev.batch.parsed
     evidence = Evidence.gather(batch, model.recipe, model.parts)
 
     def chosen() -> Mentions:
@@ -37,7 +33,7 @@ def tune(model: Model, dev: Sequence[Labelled], batch: Batch | None = None) -> R
         return model.solve(parsed, Mentions(choices, Arguments.none()))
 
     def f1(mentions: Mentions, *measures: str) -> float:
-        scores = Scores(gold, model.assemble([(parsed, mentions)], texts).by_document(len(texts)))
+        scores = Scores(dev.gold, dev.events(model, mentions))
         return float(np.mean([scores[measure].f1 for measure in measures]))
 
     def take_best(options: list[Recipe], measure: Callable[[], float]) -> None:
@@ -69,10 +65,10 @@ def tune(model: Model, dev: Sequence[Labelled], batch: Batch | None = None) -> R
         )
         mentions = model.solve(parsed, scored)
 
-    owned = mentions.select(parsed.owned[mentions.triggers.start])
-    events = model.assemble([(parsed, owned)], texts).by_document(len(texts))
-    right = are_right(gold, events)
-    model.recipe = replace(model.recipe, calibration=_platt(owned.triggers.log_odds, right))
+    # Without arguments no trigger is separated into several events, so the two line up.
+    owned = mentions.triggers[parsed.owned[mentions.triggers.start]]
+    right = are_right(dev.gold, dev.events(model, Mentions(owned, Arguments.none())))
+    model.recipe = replace(model.recipe, calibration=_platt(owned.log_odds, right))
     return model.recipe
 
 

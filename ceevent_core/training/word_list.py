@@ -11,10 +11,9 @@ from ceevent_core.candidates.listed import FILE
 from ceevent_core.decoding import read_text
 from ceevent_core.errors import UserError
 from ceevent_core.recipes import WORD_LIST
-from ceevent_core.store import CARD, Manifest, digest
 from ceevent_core.text.normalize import normalize
 from ceevent_core.training.card import word_list_card
-from ceevent_core.training.publish import check_output, publish, work_folder
+from ceevent_core.training.publish import check_output, manifest_of, publish, work_folder
 from ceevent_schemas.ontology import Ontology
 
 LONGEST_WORD = 20
@@ -53,14 +52,6 @@ def write_word_model(words: dict[str, list[str]], output: Path, about: str = "")
     folder.mkdir(parents=True)
     (folder / FILE).write_text(json.dumps(types_of, ensure_ascii=False), encoding="utf-8")
     is_shared = any(len(types) > 1 for types in types_of.values())
-    manifest = Manifest(
-        name=output.resolve().name,
-        recipe=WORD_LIST,
-        ontology=Ontology("listed", {type_: [] for type_ in words}, is_shared),
-        implied=[],
-        files={FILE: digest(folder / FILE)},
-        description=about.partition("\n")[0].strip(),
-    )
-    manifest.write(folder)
-    (folder / CARD).write_text(word_list_card(manifest, about, words), encoding="utf-8")
-    publish(folder, output)
+    ontology = Ontology("listed", {type_: [] for type_ in words}, is_shared)
+    manifest = manifest_of(folder, output, WORD_LIST, ontology, [], about)
+    publish(folder, output, manifest, word_list_card(manifest, about, words))

@@ -61,6 +61,8 @@ def run(args: argparse.Namespace) -> None:
         else:
             written = f"{sum(_write_lines(rows.to_pylist(), file) for rows in tables):,} rows"
     print(f"Wrote {written} to {args.output}.")
+    if format_ == "doccano" and results.was_narrowed():
+        print("The table holds only selected events. Label the others too before you train on it.")
 
 
 def _write_lines(records: Iterable[dict[str, Any]], file: BinaryIO) -> int:

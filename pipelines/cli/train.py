@@ -51,6 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="INPUT",
         help="documents as `extract` reads them, from which `fast` learns too",
     )
+    parser.add_argument("--text-field", default="text", metavar="NAME", help="of --unlabelled")
     parser.add_argument(
         "--encoder", metavar="NAME|DIR", help="the pretrained encoder (default: bert-base-chinese)"
     )
@@ -78,7 +79,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="Markdown that opens the model's card: what it is for, its data and their terms",
     )
-    parser.add_argument("--seed", type=int, default=0, help="for every random choice (default: 0)")
+    parser.add_argument(
+        "--seed", type=_seed, default=0, help="for every random choice (default: 0)"
+    )
+
+
+def _seed(value: str) -> int:
+    if not value.isdecimal() or len(value) > 18:
+        raise argparse.ArgumentTypeError(f"expected a whole number from 0, found {value!r}")
+    return int(value)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -128,7 +137,7 @@ def _from_labels(args: argparse.Namespace, about: str) -> None:
         documents,
         args.output,
         problems,
-        unlabelled=list(_read_texts(args.unlabelled, args.output)),
+        unlabelled=list(_read_texts(args.unlabelled, args.text_field, args.output)),
         base=base.folder if base else None,
         seed=args.seed,
         parser=open_parser(args.parser_folder),
@@ -161,7 +170,7 @@ def _recipe(args: argparse.Namespace, base: "Model | None") -> Recipe:
     return recipe
 
 
-def _read_texts(arguments: list[str], output: Path) -> Iterator[str]:
+def _read_texts(arguments: list[str], text_field: str, output: Path) -> Iterator[str]:
     from ceevent_core.progress import announce
     from ceevent_pipelines.job.listing import list_input
     from ceevent_pipelines.readers import ReadOptions, Reject, read_documents
@@ -170,7 +179,7 @@ def _read_texts(arguments: list[str], output: Path) -> Iterator[str]:
     size = 0
     for entry in list_input(arguments, str(output.resolve())):
         with store_of(entry.path).open(entry.path) as stream:
-            for record in read_documents(stream, entry.path, ReadOptions()):
+            for record in read_documents(stream, entry.path, ReadOptions(text_field)):
                 if isinstance(record, Reject):
                     announce(f"{record.source}:{record.line}: left out: {record.detail}")
                     continue

@@ -8,7 +8,6 @@ import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from dataclasses import replace
 from itertools import chain, count
 
 from ceevent_core.errors import UserError
@@ -30,8 +29,6 @@ class Intake:
 
     def __init__(self, run: Run, prefix: str, part_size: Callable[[], float]) -> None:
         self._run, self._part_size = run, part_size
-        # The default date is filled in late: it may differ each night, and a key must not.
-        self._options = replace(run.options, default_date=None)
         self._names = (f"{prefix}-{number:05}" for number in count())
         self._rows: list[Keyed] = []
         self._batch_weight = self.characters_read = self.bytes_read = 0
@@ -55,7 +52,7 @@ class Intake:
         with store_of(file.path).open(file.path) as stream:
             progress = file._replace(digest=content_digest(stream, file.size))
             stream.seek(0)
-            records = read_documents(stream, source, self._options, self._count_encoding)
+            records = read_documents(stream, source, self._run.options, self._count_encoding)
             for row, old in history.new_rows(file, _counted(_hold_back(records), found)):
                 if self._batch_weight >= BATCH_CHARACTERS:
                     self.bytes_read = bytes_before + min(stream.tell(), file.size)
@@ -69,7 +66,7 @@ class Intake:
         self._receipt.tally.totals["unchanged"] += found["documents"] - found["new"]
         failed = found[Reason.BAD_BYTES] or (found["rejects"] and not found["documents"])
         progress = progress._replace(
-            read_to_end=True, failed_with=reading_digest(self._options) if failed else ""
+            read_to_end=True, failed_with=reading_digest(self._run.options) if failed else ""
         )
         if self._receipt.files and self._receipt.files[-1].identity == file.identity:
             self._receipt.files[-1] = progress

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow.compute as pc
 
+from ceevent_core.arrays import cut
 from ceevent_pipelines.batch import BATCH_CHARACTERS, MODEL_ERROR, Batch
 from ceevent_pipelines.job.receipt import Label, Receipt
 from ceevent_pipelines.job.settings import Run
@@ -21,8 +22,8 @@ def batches_of_part(part: str, run: Run) -> Iterator[Batch]:
     rejects = read_rows(f"{run.output}/{part_file('rejects', part)}") or REJECTS.empty_table()
     rejects = rejects.filter(pc.not_equal(rejects["reason"], MODEL_ERROR))
 
-    batch_numbers = np.cumsum(pc.utf8_length(documents["text"])) // BATCH_CHARACTERS
-    groups = np.split(np.arange(len(documents)), np.flatnonzero(np.diff(batch_numbers)) + 1)
+    lengths = pc.utf8_length(documents["text"]).to_numpy()
+    groups = cut(np.arange(len(documents)), lengths, BATCH_CHARACTERS)
     for position, rows in enumerate(groups[:-1]):
         yield Batch(documents.take(rows), REJECTS.empty_table(), label=Label(part, position))
     label = Label(part, len(groups) - 1, Receipt(part, is_redo=True))

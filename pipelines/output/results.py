@@ -8,7 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ceevent_core.errors import UserError
-from ceevent_pipelines.output.folder import is_output
+from ceevent_core.store import bundled_models
+from ceevent_pipelines.models import ModelRef
+from ceevent_pipelines.output.folder import OutputFolder, is_output
 from ceevent_pipelines.output.parts import part_file, read_rows
 from ceevent_pipelines.selection import Selection
 from ceevent_pipelines.storage import absolute, store_of
@@ -21,9 +23,19 @@ class Results:
         self.folder = absolute(folder)
         if not is_output(self.folder):
             raise UserError(f"{folder} is not a folder that `ceevent extract --output` wrote")
-        parts = self.parts("events", ["type"]) if selection.types else ()
-        present = {type_ for _, rows in parts for type_ in rows["type"].unique().to_pylist()}
-        self.selection = selection.among(sorted(present))
+        self.selection = selection.among(self._types()) if selection.types else selection
+
+    def _types(self) -> list[str]:
+        """Those in the table, and the bundled models', of which a rare one may have no row yet."""
+        types = {t for name in bundled_models() for t in ModelRef.find(name).types}
+        for _, rows in self.parts("events", ["type"]):
+            types.update(rows["type"].unique().to_pylist())
+        return sorted(types)
+
+    def was_narrowed(self) -> bool:
+        """Whether the last run left events out of the table."""
+        (folder := OutputFolder(self.folder)).load()
+        return any(map((folder.ledger.settings or {}).get, ["types", "min-confidence"]))
 
     def parts(
         self, table: str, columns: Sequence[str] | None = None

@@ -64,7 +64,7 @@ def to_document(row: Row, file: InputFile) -> Document:
     if any(SURROGATE.search(value) for value in (text, *values) if value):
         raise Unusable(Reason.BAD_BYTES, "half of a surrogate pair, which is no character")
     try:
-        day = parse_date((date or "")[:_LONGEST_DATE]) or options.default_date
+        day = parse_date((date or "")[:_LONGEST_DATE])
     except ValueError as error:
         raise Unusable(Reason.BAD_DATE, str(error)) from error
     columns = dict(zip(options.keep, kept, strict=True))

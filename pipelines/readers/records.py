@@ -15,7 +15,7 @@ class ReadOptions:
     date_field: str = "date"
     encoding: str | None = None
     keep: tuple[str, ...] = ()
-    default_date: datetime.date | None = None
+    default_date: datetime.date | None = None  # filled in after the key, which must not change
 
     def __post_init__(self) -> None:
         try:

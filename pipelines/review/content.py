@@ -53,7 +53,10 @@ def gather(results: Results, most_documents: int, contains: str = "") -> dict[st
         "filters": filters,
         "document_count": document_count,
         **_counts(mentions, groups),
-        "documents": _sample(results, picks, most_documents),
+        "documents": [
+            _passage(results, *picked, contains)
+            for picked in _sample(results, picks, most_documents)
+        ],
         **_rejects(results),
     }
 
@@ -83,7 +86,7 @@ def _counts(mentions: Counter, groups: Counter) -> dict[str, Any]:
     }
 
 
-def _sample(results: Results, picks: dict[str, list[Pick]], size: int) -> list[Row]:
+def _sample(results: Results, picks: dict[str, list[Pick]], size: int) -> list[tuple[Row, int]]:
     """The types take turns, so that rare ones are seen too."""
     chosen: dict[str, Pick] = {}
     for turn in zip_longest(*(picks[type_] for type_ in sorted(picks, reverse=True))):
@@ -91,11 +94,11 @@ def _sample(results: Results, picks: dict[str, list[Pick]], size: int) -> list[R
             if len(chosen) < size:
                 chosen.setdefault(pick[0], pick)
     documents = results.documents({key: part for key, part, _ in chosen.values()})
-    return [_passage(results, document, chosen[document["doc_key"]][2]) for document in documents]
+    return [(document, chosen[document["doc_key"]][2]) for document in documents]
 
 
-def _passage(results: Results, document: Row, around: int) -> Row:
-    text, events = document["text"], document["events"]
+def _passage(results: Results, document: Row, around: int, contains: str) -> Row:
+    text, events = document["text"], [e for e in document["events"] if contains in e["sentence"]]
     start = max(0, min(around - PASSAGE // 4, len(text) - PASSAGE))
     wanted = results.selection.mask(*([e[name] for e in events] for name in ("type", "confidence")))
 

@@ -3,6 +3,7 @@
 
 const STATUSES = ["actual", "possible", "negated", "cancelled"];
 const STEP = 20;
+const MOST_BARS = 450;
 const UNDATED = "undated";
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
@@ -65,12 +66,13 @@ function plotTypes() {
   )));
 }
 
-// Periods without events keep their place on the axis.
+// Periods without events keep their place on the axis, unless a stray date would stretch it.
 function axis() {
   const dated = distinct("period").filter((period) => period !== UNDATED);
   const periods = new Set();
   for (const day = new Date(dated[0]); day <= new Date(dated.at(-1)); day.setUTCDate(day.getUTCDate() + 1)) {
     periods.add(periodOf(day.toISOString()));
+    if (periods.size > MOST_BARS) return dated;
   }
   return [...periods];
 }

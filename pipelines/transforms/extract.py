@@ -85,6 +85,8 @@ class ExtractEvents(beam.PTransform):
         min_confidence: float = 0.0,
     ) -> None:
         super().__init__()
+        if isinstance(keep, str) or isinstance(types, str):
+            raise TypeError("keep and types each take a list of names, not one string")
         self._batch = BatchRecords(text_field, id_field, date_field, keep)
         self._extract = ExtractBatches(model, Selection(types, min_confidence))
 

@@ -50,3 +50,8 @@ def test_spans_nest_and_share_roles_only_where_the_ontology_allows():
 
 def test_a_role_that_the_type_lacks_is_dropped():
     assert assemble("甲减持", [("judge", "甲", 0.9)]) == [[]]
+
+
+def test_an_argument_that_has_lost_ousts_no_other():
+    fillers = [("who", "甲乙", 0.9), ("who", "乙丙", 0.8), ("who", "丙丁", 0.7)]
+    assert assemble("甲乙丙丁减持", fillers) == [[("who", "甲乙"), ("who", "丙丁")]]

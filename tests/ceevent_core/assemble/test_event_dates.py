@@ -29,6 +29,10 @@ FRIDAY = date(2026, 1, 2)
         ("二〇〇八年五月十二日", "2008-05-12 day"),
         ("2018-05-12 10:30", "2018-05-12 day"),
         ("08年5月", "2008-05-01 month"),
+        ("18年3月", "2018-03-01 month"),
+        ("98年7月5日", "1998-07-05 day"),
+        ("去年1-6月", "2025-01-01 month"),
+        ("2017至2018年", "2017-01-01 year"),
         ("12月28日至30日", "2025-12-28 day"),
     ],
 )
@@ -51,6 +55,10 @@ def test_a_phrase_is_resolved_from_the_documents_date(phrase, expected):
         "30日内",
         "3年",
         "3天后",
+        "3日后",
+        "连续3日",
+        "过去12月",
+        "两三天前",
         "2月30日",
         "13月",
         "农历8月15日",
@@ -63,6 +71,7 @@ def test_what_the_text_does_not_settle_stays_null(phrase):
 def test_a_plan_may_lie_ahead_and_across_new_year():
     assert resolve("1月8日", date(2025, 12, 30), False)[0] == date(2026, 1, 8)
     assert resolve("1月8日", date(2025, 12, 30), True)[0] == date(2025, 1, 8)
+    assert resolve("1月", date(2025, 12, 31), True)[0] == date(2025, 1, 1)
 
 
 def test_without_a_documents_date_only_a_full_date_is_resolved():

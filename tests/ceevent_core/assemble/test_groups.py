@@ -16,7 +16,7 @@ def test_one_fire_in_several_words_is_one_group(groups):
 
 def test_another_place_or_day_is_another_group(groups):
     assert len(set(groups("青川县发生地震。盈江县发生地震。", "Earthquake"))) == 2
-    assert len(set(groups("3月8日，青川县发生地震。3月9日，青川县发生地震。", "Earthquake"))) == 2
+    assert len(set(groups("3月8日，青川县发生地震。3月18日，青川县发生地震。", "Earthquake"))) == 2
 
 
 def test_a_group_has_one_status(groups):

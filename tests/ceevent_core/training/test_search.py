@@ -2,11 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from ceevent_core import UserError
+from ceevent_core import UserError, load_model
 from ceevent_core.evaluation.trial import Trial
 from ceevent_core.recipes import PAPER_FILTERS, RECIPES
 from ceevent_core.training.resources import fit_to_resources
 from ceevent_core.training.search import fix_setting, search
+from ceevent_core.training.tuning import tune
 
 
 def test_a_filter_that_does_not_help_is_dropped_unless_its_settings_are_given(lesson, reports):
@@ -39,3 +40,13 @@ def test_without_a_parser_the_filters_that_need_one_are_off():
 def test_a_resource_that_no_part_reads_is_refused():
     with pytest.raises(UserError, match="drop --thesaurus"):
         fit_to_resources(RECIPES["li2012"], thesaurus=True)
+
+
+def test_tuning_calibrates_a_model_that_separates_events(labelled):
+    """One trigger with two events must still give one point to calibrate on."""
+    model = load_model("finance")
+    text = "股东张伟、李强分别[减持:减持]远帆科技1%、2%的股份。"
+    events = model.extract(labelled(text).text)
+    assert len(events) > len({event[:4] for event in events})
+    dev = [labelled(text), labelled("公司收购了星桥软件。")] * 12
+    assert tune(model, Trial(dev)).calibration != (1.0, 0.0)

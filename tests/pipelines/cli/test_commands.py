@@ -17,16 +17,16 @@ def test_every_command_has_help(command, capsys):
 
 
 def test_try_prints_a_table_in_which_text_stays_text(capsys):
-    assert main(["try", TEXT.replace("青川", "青\x1b川")]) == 0
+    assert main(["try", TEXT.replace("青川", "青\x1b川"), "--date", "2026年3月9日"]) == 0
     header, row = capsys.readouterr().out.splitlines()
-    assert header.split() == ["type", "trigger", "offsets", "confidence", "arguments"]
-    assert row.split()[:3] == ["emergency", "地震", "13-15"]
-    assert "Location=青川县" in row
+    assert header.split()[:5] == ["type", "trigger", "status", "date", "offsets"]
+    assert row.split()[:5] == ["Disaster.Earthquake", "地震", "actual", "2026-03-08", "13-15"]
+    assert "Place=青川县" in row
 
 
 def test_try_gives_the_librarys_events_as_json(capsys):
     main(["try", TEXT, "--json"])
-    expected = [event.to_dict() for event in load_model("emergency").extract(TEXT)]
+    expected = [event.to_dict() for event in load_model().extract(TEXT)]
     assert json.loads(capsys.readouterr().out) == expected != []
 
 

@@ -72,6 +72,8 @@ def test_a_relation_may_be_drawn_either_way_but_must_join_two_entities(tmp_path)
     assert [(e.type, e.arguments[0][:2]) for e in read(5, 9)] == [("quake", ("Place", "汶川"))]
     with pytest.raises(UserError, match=r"a\.jsonl:1: the relation 'Place'"):
         read(9, 6)
+    with pytest.raises(UserError, match="'汶川' at 0 has no relation"):
+        read(9, 9)
 
 
 def test_the_least_certain_documents_come_first_with_all_their_events(export, nightly):

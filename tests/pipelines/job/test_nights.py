@@ -186,10 +186,11 @@ def test_a_long_ledger_is_summed(nightly, articles):
     assert nightly.run()["replaced"] == 1
 
 
-@pytest.mark.parametrize("page", ["nightly.md", "output.md"])
+@pytest.mark.parametrize("page", ["nightly.md", "output.md", "counting.md"])
 def test_the_manuals_queries_run(nightly, articles, monkeypatch, page):
     extra = {"ticker": "600519", "date": "2026-01-05"}
-    nightly.write("a.jsonl", [*(record | extra for record in articles(range(3), 4)), "{broken"])
+    records = [*articles(range(3), 4), {"text": "远帆科技拟以4.5亿元收购星桥软件。"}]
+    nightly.write("a.jsonl", [*(record | extra for record in records), "{broken"])
     night = nightly.run("--keep", "ticker")["run_id"][:8]
     manual = (Path(__file__).parents[3] / "docs" / page).read_text().replace("20260105", night)
     monkeypatch.chdir(nightly.output.parent)
@@ -201,3 +202,23 @@ def test_the_manuals_queries_run(nightly, articles, monkeypatch, page):
         else:
             exec(code, names := {})
             assert len(names["events"]), code
+
+
+def test_a_selection_narrows_the_events_and_counts_as_a_setting(nightly, articles):
+    nightly.write("a.jsonl", [record | {"date": "2026-01-01"} for record in articles(range(3), 4)])
+    report, everything = nightly.run(), nightly.rows("events")
+    assert sum(report["events_by_status"].values()) == len(everything)
+    assert report["groups"] == len({row["group_id"] for row in everything})
+    assert {str(row["event_date"]) for row in everything} == {"2025-12-31", "None"}
+
+    options = "--types", "life,Disaster.earthquake", "--min-confidence", 0.6
+    assert "--types was not given" in nightly.attempt(*options).err
+    nightly.run(*options, "--redo")
+    wanted = [
+        row
+        for row in everything
+        if row["type"].startswith(("Life.", "Disaster.Earthquake")) and row["confidence"] >= 0.6
+    ]
+    assert nightly.rows("events") == wanted != []
+    assert sum(nightly.column("documents", "event_count")) == len(wanted)
+    assert "found no type 'Dye'" in nightly.attempt("--types", "Dye").err

@@ -1,7 +1,6 @@
 """The same records give the same documents, however they were saved."""
 
 import csv
-import datetime
 import gzip
 import io
 import json
@@ -134,12 +133,11 @@ def test_ids(read, value, id_):
     assert read("a.jsonl", json_lines([{"id": value, "text": ""}]))[0].id == id_
 
 
-def test_kept_columns_and_the_default_date(read):
-    day = datetime.date(2026, 3, 1)
+def test_kept_columns_are_text(read):
     records = [{"text": "", "tags": ["火", 1]}, {"text": "", "date": "2026-01-05", "tags": 1.5}]
-    documents = read("a.jsonl", json_lines(records), keep=("tags", "url"), default_date=day)
+    documents = read("a.jsonl", json_lines(records), keep=("tags", "url"))
     assert [(str(d.date), d.kept) for d in documents] == [
-        ("2026-03-01", {"tags": '["火", 1]', "url": None}),
+        ("None", {"tags": '["火", 1]', "url": None}),
         ("2026-01-05", {"tags": "1.5", "url": None}),
     ]
 
