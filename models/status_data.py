@@ -24,7 +24,7 @@ def records(path, split=None):
 
 
 def news(split):
-    names = [split, *["written"] * (split == "train")]
+    names = [split, *["written", "status"] * (split == "train")]
     return [
         (r["text"], [(e["start"], e["end"], e.get("status", "actual")) for e in r["events"]])
         for name in names
