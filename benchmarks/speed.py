@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from datetime import date, timedelta
 from importlib.util import find_spec
 from itertools import count, cycle
 from pathlib import Path
@@ -23,7 +24,13 @@ from ceevent_core.store import bundled_models
 from ceevent_core.text import parse
 
 PROGRAM = Path(sys.executable).with_name("ceevent")
+UNSEEN = Path("build/corpora/articles-unseen.jsonl")
 SENTENCE = "3月8日凌晨，青川县发生5.2级地震，消防官兵连夜赶赴灾区。"
+
+
+def read_articles(path):
+    with path.open(encoding="utf-8") as lines:
+        return [json.loads(line)["text"] for line in lines]
 
 
 def seconds(work, repeats=3):
@@ -45,8 +52,10 @@ def first(texts, characters):
 
 
 def rate(model, texts):
+    """Each text has a date of its own, which is the most work."""
+    days = [date(2020, 1, 1) + timedelta(number % 2000) for number in range(len(texts))]
     model.extract(SENTENCE)
-    return sum(map(len, texts)) / seconds(lambda: sum(map(len, model.extract_many(texts))))
+    return sum(map(len, texts)) / seconds(lambda: sum(map(len, model.extract_many(texts, days))))
 
 
 def command(*arguments):
@@ -115,12 +124,11 @@ def job(articles, models):
 def main():
     sections = {section.__name__: section for section in (library, shapes, latency, job)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("news", nargs="?", default="build/corpora/articles-unseen.jsonl", type=Path)
+    parser.add_argument("news", nargs="?", default=UNSEEN, type=Path)
     parser.add_argument("--only", nargs="+", choices=sections, default=sections)
-    parser.add_argument("--models", nargs="+", default=bundled_models())
+    parser.add_argument("--models", nargs="+", default=sorted(bundled_models(), reverse=True))
     args = parser.parse_args()
-    with args.news.open(encoding="utf-8") as lines:
-        articles = [json.loads(line)["text"] for line in lines]
+    articles = read_articles(args.news)
     for name in args.only:
         print(f"\n{name}: {sections[name].__doc__}")
         sections[name](articles, args.models)

@@ -23,6 +23,7 @@ _UNSETTLED = re.compile(
     r"[同当次翌该那每]1?[年月]|\d周年|[农阴]历|世纪|年代|民国|(?:[后前近]第?|连续|过去)\d+[天日月]"
 )
 _ROUGHLY = re.compile("[一二两三四五六七八九]{2}(?:个?[天周星月]|年前)")  # as in 两三天前
+_BEFORE_CLOCK = re.compile(r"(?<=\d)\s+(?=\d\d?[:：])")  # normalizing would drop this space
 _UNTIL = r"(?:[至到~—、-]\d{1,4})?"  # a range gives its start
 _YEAR = (
     rf"(?P<year>(?:1[89]|20)\d\d|\d\d(?=年\d\d?月)){_UNTIL}年"
@@ -74,14 +75,18 @@ def resolve(phrase: str, today: date | None, is_past: bool = True) -> Dated | No
     >>> resolve("去年3月", date(2026, 1, 5))
     (datetime.date(2025, 3, 1), 'month')
     """
-    plain = normalize(re.sub(r"(?<=\d)\s+(?=\d\d?[:：])", "t", phrase))  # keeps 12 from 10:30
-    found = _PHRASE.search(text := in_digits(plain))
-    if not found or _UNSETTLED.search(text, 0, found.end()) or _ROUGHLY.search(plain):
-        return None
     try:
-        return _resolve(found, today, is_past)
+        return _resolve(found, today, is_past) if (found := _match(phrase)) else None
     except (ValueError, OverflowError):  # a day that the calendar lacks
         return None
+
+
+@lru_cache(2**14)
+def _match(phrase: str) -> re.Match[str] | None:
+    plain = normalize(_BEFORE_CLOCK.sub("t", phrase))
+    found = _PHRASE.search(text := in_digits(plain))
+    is_settled = found and not (_UNSETTLED.search(text, 0, found.end()) or _ROUGHLY.search(plain))
+    return found if is_settled else None
 
 
 def _resolve(found: re.Match[str], today: date | None, is_past: bool) -> Dated | None:
@@ -124,10 +129,10 @@ def _resolve(found: re.Match[str], today: date | None, is_past: bool) -> Dated |
 
 def _shifted(today: date, unit: str, steps: int) -> Dated:
     """The period that lies `steps` periods from today's."""
-    first = {
-        "day": today,
-        "week": today - timedelta(today.weekday()),
-        "month": today.replace(day=1),
-        "year": today.replace(month=1, day=1),
-    }[unit]
-    return first + relativedelta(**{f"{unit}s": steps}), unit
+    if unit == "day":
+        return today + timedelta(steps), unit
+    if unit == "week":
+        return today + timedelta(7 * steps - today.weekday()), unit
+    if unit == "month":
+        return today + relativedelta(months=steps, day=1), unit
+    return date(today.year + steps, 1, 1), unit
