@@ -66,6 +66,7 @@ setup(
             "playwright",
             "pytest",
             "ruff",
+            "setuptools>=70.1",
         ],
     },
     entry_points={"console_scripts": ["ceevent = ceevent_pipelines.cli:main"]},

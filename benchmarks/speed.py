@@ -33,6 +33,11 @@ def read_articles(path):
         return [json.loads(line)["text"] for line in lines]
 
 
+def json_lines(texts):
+    records = ({"id": i, "text": text} for i, text in enumerate(texts))
+    return "\n".join(json.dumps(record, ensure_ascii=False) for record in records)
+
+
 def seconds(work, repeats=3):
     """The median."""
     times = []
@@ -110,8 +115,7 @@ def job(articles, models):
 
     def timed(characters):
         with tempfile.TemporaryDirectory() as folder:
-            records = ({"id": i, "text": t} for i, t in enumerate(first(articles, characters)))
-            lines = "\n".join(json.dumps(record, ensure_ascii=False) for record in records)
+            lines = json_lines(first(articles, characters))
             (source := Path(folder, "news.jsonl")).write_text(lines, encoding="utf-8")
             options = "--model", models[0], "--workers", "2", "--output", f"{folder}/events"
             return seconds(lambda: command("extract", source, *options), 1)

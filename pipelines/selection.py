@@ -19,6 +19,10 @@ class Selection:
     types: Sequence[str] = ()  # all, if empty
     min_confidence: float = 0.0
 
+    def __post_init__(self) -> None:
+        if not 0 <= self.min_confidence <= 1:
+            raise UserError(f"min_confidence runs from 0 to 1, and is {self.min_confidence}")
+
     def among(self, known: Collection[str]) -> "Selection":
         """With exact names. Users may give any letter case, and either half of `Life.Die`."""
         types: set[str] = set()

@@ -20,7 +20,8 @@ _STEPS |= {"明": 1, "下": 1, "后": 2, "下下": 2, "大后": 3}
 _UNITS = {"天": "day", "日": "day", "周": "week", "星期": "week", "月": "month", "年": "year"}
 # These lean on an earlier sentence or on another calendar, or name no one date.
 _UNSETTLED = re.compile(
-    r"[同当次翌该那每]1?[年月]|\d周年|[农阴]历|世纪|年代|民国|(?:[后前近]第?|连续|过去)\d+[天日月]"
+    r"[同当次翌该那每]1?[年月]|\d周年|[农阴]历|[正冬腊]月|世纪|年代|民国"
+    r"|(?:[后前近]第?|连续|过去)\d+[天日月]"
 )
 _ROUGHLY = re.compile("[一二两三四五六七八九]{2}(?:个?[天周星月]|年前)")  # as in 两三天前
 _BEFORE_CLOCK = re.compile(r"(?<=\d)\s+(?=\d\d?[:：])")  # normalizing would drop this space
@@ -42,6 +43,15 @@ _PHRASES = [
 ]
 _PHRASE = re.compile(rf"(?<![\d.第])(?:{'|'.join(_PHRASES)})")
 
+# What was denied or called off may lie on either side of the report, so both readings must agree.
+_IS_PAST = {
+    "actual": [True],
+    "possible": [False],
+    "negated": [True, False],
+    "cancelled": [True, False],
+}
+_BEHIND = 4  # a plan lies ahead, unless the phrase fits a day this many times closer behind
+
 Dated = tuple[date, str]  # the first day of a period, and its length: day, week, month or year
 
 
@@ -60,10 +70,9 @@ def with_dates(events: EventColumns, document_dates: Sequence[date | None]) -> E
     for row, event, document in zip(
         rows, owners.tolist(), events.document[owners].tolist(), strict=True
     ):
-        is_past = events.status[event] == "actual"
-        if not days[event] and (
-            dated := resolve(events.argument_text[row], document_dates[document], is_past)
-        ):
+        phrase, today = events.argument_text[row], document_dates[document]
+        readings = {resolve(phrase, today, is_past) for is_past in _IS_PAST[events.status[event]]}
+        if not days[event] and len(readings) == 1 and (dated := readings.pop()):
             days[event], precisions[event] = dated
     return replace(events, event_date=days, date_precision=precisions)
 
@@ -124,7 +133,7 @@ def _resolve(found: re.Match[str], today: date | None, is_past: bool) -> Dated |
     options = list(filter(None, map(within, [_STEPS[step]] if step else (-1, 0, 1))))
     if is_past and not step:  # a report can be dated a day behind, by a time zone or a late edit
         options = [each for each in options if (each - today).days <= (unit != "week" and day > 0)]
-    return min(options, key=lambda each: abs(each - today)), precision
+    return min(options, key=lambda each: max(each - today, _BEHIND * (today - each))), precision
 
 
 def _shifted(today: date, unit: str, steps: int) -> Dated:

@@ -19,7 +19,7 @@ BROAD = {"emergency", "movement", "statement", "action", "operation", "stateChan
 LOOK_BACK = 8  # groups; it keeps a long document's time in proportion
 _PIECES = re.compile(r"[\d.一二两三四五六七八九十]+[年月日号]?|\S")
 
-Fillers = dict[str, str]  # role -> text
+Fillers = dict[str, str]  # role -> the text of all its fillers
 
 
 def with_groups(events: EventColumns) -> EventColumns:
@@ -31,8 +31,9 @@ def with_groups(events: EventColumns) -> EventColumns:
 
     def fillers(row: int) -> Fillers:
         if row not in known:
-            own = slice(offsets[row], offsets[row + 1])
-            known[row] = dict(zip(roles[own], texts[own], strict=True))
+            own = known[row] = {}
+            for at in range(offsets[row], offsets[row + 1]):
+                own[roles[at]] = f"{own.get(roles[at], '')} {texts[at]}"
         return known[row]
 
     def joins(row: int, first: int) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ceevent_core.errors import UserError
 from ceevent_core.recipes import Recipe
-from ceevent_core.store import CARD, MANIFEST, Manifest, digest
+from ceevent_core.store import CARD, Manifest, digest
 from ceevent_schemas.ontology import Ontology
 
 
@@ -14,16 +14,9 @@ def work_folder(output: Path) -> Path:
 
 
 def check_output(output: Path) -> None:
-    """Only an earlier model is ever replaced."""
-    if not output.exists():
-        return
-    if not output.is_dir():
-        raise UserError(f"{output} is a file; --output names a new folder for the model")
-    ours = {MANIFEST, CARD, *Manifest.read(output).files} if (output / MANIFEST).exists() else ()
-    if others := sorted(path.name for path in output.iterdir() if path.name not in ours):
-        raise UserError(
-            f"{output} holds {others[0]}, which is no part of a model; name a new folder"
-        )
+    """An earlier model may have taken hours, and a nightly job may be using it."""
+    if output.exists() and (not output.is_dir() or any(output.iterdir())):
+        raise UserError(f"{output} exists already; --output names a new folder for the model")
 
 
 def manifest_of(
@@ -44,6 +37,6 @@ def publish(folder: Path, output: Path, manifest: Manifest, card: str) -> None:
     (folder / CARD).write_text(card, encoding="utf-8")
     check_output(output)
     if output.exists():
-        output.resolve().rename(folder.with_name("replaced"))
+        output.resolve().rmdir()
     folder.rename(output.resolve())
     shutil.rmtree(work_folder(output))

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ceevent_core.candidates.listed import FILE
+from ceevent_core.corpora.spelling import spellings
 from ceevent_core.decoding import read_text
 from ceevent_core.errors import UserError
 from ceevent_core.recipes import WORD_LIST
@@ -23,7 +24,7 @@ _WORD = re.compile(r"""[^\s,，、;；/|。.\[\]"'“”]+""")
 
 def read_word_lists(paths: Sequence[Path]) -> dict[str, list[str]]:
     """Each type's words. A type may take several lines, and `#` starts a comment."""
-    words: dict[str, list[str]] = defaultdict(list)
+    lines = []
     for path in paths:
         for number, line in enumerate(read_text(path).splitlines(), 1):
             if not (line := line.partition("#")[0].strip()):
@@ -35,9 +36,13 @@ def read_word_lists(paths: Sequence[Path]) -> dict[str, list[str]]:
                     f"{path}:{number}: found {line[:30]!r}; expected one type and its trigger "
                     f"words of up to {LONGEST_WORD} characters, as in '火灾: 起火, 失火'"
                 )
-            words[entry[1].strip()] += own
-    if not words:
+            lines.append((entry[1].strip(), own))
+    if not lines:
         raise UserError(f"{paths[0]} is empty; expected lines such as '火灾: 起火, 失火'")
+    spelling = spellings(type_ for type_, _ in lines)
+    words: dict[str, list[str]] = defaultdict(list)
+    for type_, own in lines:
+        words[spelling[type_]] += own
     return {type_: list(dict.fromkeys(own)) for type_, own in words.items()}
 
 

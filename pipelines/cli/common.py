@@ -43,7 +43,7 @@ def add_selection_options(parser: argparse.ArgumentParser) -> None:
         metavar="TYPE,...",
         help="only these, such as Life.Die, or Risk for all of that family",
     )
-    add("--min-confidence", type=_share, default=0.0, metavar="P", help="from 0 to 1")
+    add("--min-confidence", type=_share, default=0.0, metavar="P", help="only this sure, 0 to 1")
 
 
 def selection(args: argparse.Namespace) -> "Selection":
@@ -54,6 +54,12 @@ def selection(args: argparse.Namespace) -> "Selection":
 
 def names(value: str) -> list[str]:
     return [name.strip() for name in re.split("[,，]", value) if name.strip()]
+
+
+def local_path(value: str) -> Path:
+    if "://" in value or not value:
+        raise argparse.ArgumentTypeError(f"expected a path on this machine, found {value!r}")
+    return Path(value)
 
 
 def positive(value: str) -> int:

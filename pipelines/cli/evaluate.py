@@ -1,7 +1,7 @@
 """Score a model on labelled documents.
 
 Prints precision, recall and F1 on exact spans, with a 95% bootstrap interval, and F1 by type.
-A corpus is a file or a folder: CEC, ACE 2005, FewFC, DuEE or labelled JSON Lines.
+A corpus is a file or a folder: CEC, ACE 2005, FewFC, DuEE, doccano's or labelled JSON Lines.
 
 example:
   ceevent evaluate my-test.jsonl --model my-model --errors
@@ -33,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from ceevent_core import load_model
     from ceevent_core.corpora import Problems, read_corpus
+    from ceevent_core.corpora.spelling import respelled
     from ceevent_core.evaluation.errors import errors
     from ceevent_core.evaluation.scores import Scores, by_type
     from ceevent_core.progress import progress
@@ -40,7 +41,7 @@ def run(args: argparse.Namespace) -> None:
     from ceevent_core.training.examples import align
 
     model, problems = load_model(args.model), Problems()
-    documents = read_corpus(args.corpus, problems)
+    documents = respelled(read_corpus(args.corpus, problems), model.ontology)
     print_problems(problems)
     _check_types(documents, model)
     out_of_reach = Problems()

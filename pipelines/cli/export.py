@@ -10,10 +10,16 @@ examples:
 import argparse
 import json
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any, BinaryIO
 
-from ceevent_pipelines.cli.common import add_selection_options, names, new_file, positive, selection
+from ceevent_pipelines.cli.common import (
+    add_selection_options,
+    local_path,
+    names,
+    new_file,
+    positive,
+    selection,
+)
 
 DEFAULT_COUNT = 100
 
@@ -21,7 +27,7 @@ DEFAULT_COUNT = 100
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", metavar="DIR", help="the output of `ceevent extract`")
-    add("--output", required=True, type=Path, metavar="FILE", help="a new file")
+    add("--output", required=True, type=local_path, metavar="FILE", help="a new file")
     add(
         "--format",
         type=str.lower,
@@ -61,8 +67,8 @@ def run(args: argparse.Namespace) -> None:
         else:
             written = f"{sum(_write_lines(rows.to_pylist(), file) for rows in tables):,} rows"
     print(f"Wrote {written} to {args.output}.")
-    if format_ == "doccano" and results.was_narrowed():
-        print("The table holds only selected events. Label the others too before you train on it.")
+    if format_ == "doccano" and results.may_be_narrowed():
+        print("The table may hold only selected events. Label the others too before you train.")
 
 
 def _write_lines(records: Iterable[dict[str, Any]], file: BinaryIO) -> int:

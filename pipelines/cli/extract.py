@@ -65,7 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     changes = parser.add_argument_group("after a change of model, fields or selection")
     add = changes.add_mutually_exclusive_group().add_argument
     add("--from-now-on", action="store_true", help="use it for new documents only")
-    add("--redo", action="store_true", help="extract again from the text in documents/")
+    add("--redo", action="store_true", help="use it for old documents too, from documents/")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -73,6 +73,8 @@ def run(args: argparse.Namespace) -> int:
 
     if not (args.inputs or args.redo):
         args.parser.error("name an INPUT: a file, a folder or a pattern")
+    if args.default_date and not args.inputs:
+        args.parser.error("--default-date dates only what is read from an INPUT, and none is named")
     prepare_process()
     from ceevent_pipelines.job.driver import Job
 

@@ -6,15 +6,26 @@ examples:
 """
 
 import argparse
-from pathlib import Path
 
-from ceevent_pipelines.cli.common import add_selection_options, new_file, positive, selection
+from ceevent_pipelines.cli.common import (
+    add_selection_options,
+    local_path,
+    new_file,
+    positive,
+    selection,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", metavar="DIR", help="the output of `ceevent extract`")
-    add("--output", required=True, type=Path, metavar="PAGE.html", help="may be an earlier page")
+    add(
+        "--output",
+        required=True,
+        type=local_path,
+        metavar="PAGE.html",
+        help="may be an earlier page",
+    )
     add(
         "--documents",
         type=positive,

@@ -5,15 +5,16 @@ example:
 """
 
 import argparse
-from pathlib import Path
 
 from ceevent_core.errors import UserError
-from ceevent_pipelines.cli.common import new_file
+from ceevent_pipelines.cli.common import local_path, new_file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="NAME|PATH", help="a model trained with --recipe tian2012")
-    parser.add_argument("--output", required=True, type=Path, metavar="FILE", help="a new CSV file")
+    parser.add_argument(
+        "--output", required=True, type=local_path, metavar="FILE", help="a new CSV file"
+    )
 
 
 def run(args: argparse.Namespace) -> None:

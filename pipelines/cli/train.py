@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING
 
 from ceevent_core.errors import UserError
 from ceevent_core.recipes import RECIPES, Recipe
+from ceevent_pipelines.cli.common import local_path
 from ceevent_pipelines.cli.reports import print_problems, print_scores
 
 if TYPE_CHECKING:
@@ -28,7 +29,9 @@ MOST_UNLABELLED = 20_000_000  # characters, from which the most useful are picke
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("corpus", nargs="+", metavar="CORPUS", help="labelled files or folders")
-    parser.add_argument("--output", required=True, type=Path, metavar="DIR", help="the new model")
+    parser.add_argument(
+        "--output", required=True, type=local_path, metavar="DIR", help="the new model"
+    )
     parser.add_argument(
         "--dev",
         action="append",
@@ -115,10 +118,11 @@ def _from_words(args: argparse.Namespace, about: str) -> None:
 def _from_labels(args: argparse.Namespace, about: str) -> None:
     from ceevent_core import load_model
     from ceevent_core.corpora import Problems, read_corpus
+    from ceevent_core.corpora.spelling import respelled
     from ceevent_core.evaluation.scores import Scores
     from ceevent_core.progress import announce
     from ceevent_core.text.thesaurus import Thesaurus
-    from ceevent_core.training.corpus import set_aside
+    from ceevent_core.training.corpus import ontology_of, set_aside
     from ceevent_core.training.resources import fit_to_resources, open_parser
     from ceevent_core.training.train import prepare, train
 
@@ -128,8 +132,10 @@ def _from_labels(args: argparse.Namespace, about: str) -> None:
     )
     problems = Problems()
     documents = read_corpus(args.corpus, problems)
+    known = ontology_of([d for d in documents if d.ontology], base.ontology if base else None)
+    documents = respelled(documents, known)
     if args.dev:
-        dev = read_corpus(args.dev, problems)
+        dev = respelled(read_corpus(args.dev, problems), ontology_of(documents, known))
     else:
         documents, dev = set_aside(documents, args.seed)
     lesson = prepare(
@@ -159,6 +165,8 @@ def _recipe(args: argparse.Namespace, base: "Model | None") -> Recipe:
 
     if base and {args.recipe, base.recipe.name} != {"fast"}:
         raise UserError(f"--from needs recipe fast, and a model made with it; {base.id} is not")
+    if base and (args.encoder or args.set):
+        raise UserError("--from trains no teacher, and takes neither --encoder nor --set")
     recipe = base.recipe if base else RECIPES[args.recipe]
     if args.unlabelled and "transfer" not in recipe.settings:
         raise UserError(f"recipe {recipe.name} does not learn from --unlabelled text; fast does")
@@ -166,8 +174,19 @@ def _recipe(args: argparse.Namespace, base: "Model | None") -> Recipe:
         recipe = recipe.with_setting("encoder", args.encoder)
     for setting in args.set:
         name, _, value = setting.partition("=")
+        if name == "distil":
+            raise UserError("choose between a small network and its teacher with --recipe")
         recipe = fix_setting(recipe, name, value)
+    if not base and (start := recipe.settings.get("start")):
+        _check_start(start)
     return recipe
+
+
+def _check_start(name: str) -> None:
+    from ceevent_core.store import Manifest, find_model
+
+    if Manifest.read(find_model(name)).recipe.name != "fast":
+        raise UserError(f"the setting start needs a model of recipe fast; {name} is not")
 
 
 def _read_texts(arguments: list[str], text_field: str, output: Path) -> Iterator[str]:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
+from ceevent_core.errors import UserError
 from ceevent_pipelines.job.listing import list_input
 from ceevent_pipelines.job.local import LocalWaves
 from ceevent_pipelines.job.plan import Plan, make_plan
@@ -14,7 +15,7 @@ from ceevent_pipelines.job.publish import add_kept_columns, publish_settings
 from ceevent_pipelines.job.report import RejectLimit, Report
 from ceevent_pipelines.job.settings import OnChange, Run, parts_to_redo, reading_digest, settle
 from ceevent_pipelines.models import ModelRef
-from ceevent_pipelines.output.folder import OutputFolder
+from ceevent_pipelines.output.folder import OutputFolder, is_output
 from ceevent_pipelines.output.ledger import Ledger
 from ceevent_pipelines.readers import ReadOptions
 from ceevent_pipelines.selection import EVERYTHING, Selection
@@ -51,6 +52,8 @@ class Job:
         self._model = ModelRef.find(request.model)
         self._selection = request.selection.among(self._model.types)
         self._folder = OutputFolder(absolute(request.output))
+        if not request.inputs and not is_output(self._folder.path):
+            raise UserError(f"{request.output} holds no earlier output to redo")
         self._entries = list_input(request.inputs, self._folder.path)
 
     def preview(self) -> tuple[Plan, list[str]]:

@@ -93,7 +93,8 @@ class Report:
             _counted("documents", totals["documents"], history),
             _counted("events", totals["events"], self.tally.events_by_status, " mentions"),
             _counted("", totals["groups"], self.tally.groups_by_status, " groups within documents"),
-            _counted("types", len(by_type), by_type, " in those mentions"),
+            f"dated      {totals['dated']:,} of the mentions",
+            _counted("types", len(by_type), by_type, " in the mentions"),
             _counted("rejects", totals["rejects"], self.tally.rejects_by_reason),
             f"speed      {totals['characters']:,} characters in {seconds:.1f} s with start-up, "
             f"{totals['characters'] / seconds:,.0f} a second",

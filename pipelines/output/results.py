@@ -11,6 +11,7 @@ from ceevent_core.errors import UserError
 from ceevent_core.store import bundled_models
 from ceevent_pipelines.models import ModelRef
 from ceevent_pipelines.output.folder import OutputFolder, is_output
+from ceevent_pipelines.output.ledger import Ledger
 from ceevent_pipelines.output.parts import part_file, read_rows
 from ceevent_pipelines.selection import Selection
 from ceevent_pipelines.storage import absolute, store_of
@@ -26,16 +27,22 @@ class Results:
         self.selection = selection.among(self._types()) if selection.types else selection
 
     def _types(self) -> list[str]:
-        """Those in the table, and the bundled models', of which a rare one may have no row yet."""
-        types = {t for name in bundled_models() for t in ModelRef.find(name).types}
+        """Those in the table, and its bundled model's, of which a rare one may have no row yet."""
+        name = (self._ledger().settings or {}).get("model", "").partition("@")[0]
+        types = set(ModelRef.find(name).types if name in bundled_models() else ())
         for _, rows in self.parts("events", ["type"]):
             types.update(rows["type"].unique().to_pylist())
         return sorted(types)
 
-    def was_narrowed(self) -> bool:
-        """Whether the last run left events out of the table."""
+    def _ledger(self) -> Ledger:
         (folder := OutputFolder(self.folder)).load()
-        return any(map((folder.ledger.settings or {}).get, ["types", "min-confidence"]))
+        return folder.ledger
+
+    def may_be_narrowed(self) -> bool:
+        """Whether a run may have left events out. Only the last run's settings are known."""
+        ledger = self._ledger()
+        is_mixed = len({part.settings for part in ledger.parts.values()}) > 1
+        return is_mixed or any(map((ledger.settings or {}).get, ["types", "min-confidence"]))
 
     def parts(
         self, table: str, columns: Sequence[str] | None = None

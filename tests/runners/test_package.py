@@ -1,11 +1,15 @@
 import os
+import shutil
 import subprocess
 import sys
 from importlib import metadata
+from pathlib import Path
 
 from ceevent_core.store import bundled_models
 from ceevent_runners.package import build_wheel
 
+ROOT = Path(__file__).parents[2]
+NOT_COMMITTED = (".*", "build", "out", "*.egg-info", "__pycache__")
 IN_A_WORKER = """
 import pathlib, ceevent_core, ceevent_runners.package as package
 print(package.__file__)
@@ -14,11 +18,25 @@ package.build_wheel(pathlib.Path())
 """
 
 
+def install(source, site):
+    pip = [sys.executable, "-m", "pip", "install", "--no-index", "--no-deps", "--no-compile"]
+    subprocess.run(
+        [*pip, "--disable-pip-version-check", "--no-build-isolation", "--target", site, source],
+        check=True,
+    )
+    return {path.relative_to(site) for path in site.glob("ceevent_*/**/*")}
+
+
+def test_setup_py_packs_every_file_that_the_checkout_runs_on(tmp_path):
+    shutil.copytree(ROOT, tmp_path / "clone", ignore=shutil.ignore_patterns(*NOT_COMMITTED))
+    shipped = install(build_wheel(tmp_path), tmp_path / "shipped")
+    assert install(tmp_path / "clone", tmp_path / "built") == shipped
+
+
 def test_the_shipped_wheel_installs_extracts_and_ships_itself(tmp_path):
     (tmp_path / "first").mkdir()
     wheel, site = build_wheel(tmp_path / "first"), tmp_path / "site"
-    pip = [sys.executable, "-m", "pip", "install", "--no-index", "--no-deps", "--no-compile"]
-    subprocess.run([*pip, "--disable-pip-version-check", "--target", site, wheel], check=True)
+    install(wheel, site)
 
     [installed] = metadata.distributions(path=[str(site)])
     assert any(requirement.startswith("jieba") for requirement in installed.requires)

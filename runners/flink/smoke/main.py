@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,7 @@ SENTENCES = [
     "该公司拟以3亿元收购江南电子60%的股权，并已签署合同。",
     "当天天气晴朗，街上行人不多。",
 ]
+TIMED_COPIES = 50
 VICTIMS = {"worker": Cluster.kill_worker, "task-manager": Cluster.kill_task_manager}
 
 
@@ -51,7 +53,7 @@ def compare(
     expected, found = folder / f"{model}-direct", folder / f"{model}-flink"
     _extract(expected, ["--model", model, "--workers=1"], lambda: None)
     _extract(found, ["--model", model, *beam_args], meanwhile)
-    return ", ".join(_compare_table(table, expected, found) for table in KEYS)
+    return "equal in " + ", ".join(_compare_table(table, expected, found) for table in KEYS)
 
 
 def compare_after_kill(folder: Path, jars: Path, victim: str, beam_args: list[str]) -> str:
@@ -65,6 +67,25 @@ def compare_after_kill(folder: Path, jars: Path, victim: str, beam_args: list[st
         if not (restarts := cluster.restarts()):
             raise Failure("the kill did not disturb the job, so it shows nothing")
     return f"{result}, after {restarts} restarts"
+
+
+def compare_speed(folder: Path, jars: Path, news: Path, beam_args: list[str]) -> str:
+    """Start-up aside: a large run's time less a small one's, after a run that warms Flink up."""
+    numbers = count()
+
+    def seconds(copies: int, options: list[str]) -> float:
+        corpus = folder / str(next(numbers)) / "corpus"
+        corpus.mkdir(parents=True)
+        (corpus / news.name).write_bytes(news.read_bytes() * copies)
+        started = time.monotonic()
+        _extract(corpus.with_name("events"), options, lambda: None)
+        return time.monotonic() - started
+
+    direct = seconds(TIMED_COPIES + 1, ["--workers=2"]) - seconds(1, ["--workers=2"])
+    with ExitStack() as stack:
+        options = [*Cluster(jars, folder, stack).beam_args, *beam_args]
+        _, small, large = (seconds(copies, options) for copies in (1, 1, TIMED_COPIES + 1))
+    return f"{large - small:.0f} s and {small:.0f} s of start-up, against {direct:.0f} s directly"
 
 
 def _extract(output: Path, options: list[str], meanwhile: Callable[[], None]) -> None:
@@ -104,6 +125,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="smoke-test", allow_abbrev=False)
     parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--kill", choices=VICTIMS, help="on a standalone cluster, in mid-run")
+    parser.add_argument("--time", type=Path, metavar="NEWS.jsonl", help="against DirectRunner")
     args, beam_args = parser.parse_known_args()
     jar = f"--flink_job_server_jar={args.build}/job-server.jar"
     beam_args = ["--runner=FlinkRunner", jar, "--parallelism=2", *beam_args]
@@ -115,10 +137,12 @@ def main() -> int:
     if args.kill:
         check = partial(compare_after_kill, folder, args.build / "lib", args.kill, beam_args)
         checks = {f"{args.kill} killed": check}
+    if args.time:
+        checks = {"speed": partial(compare_speed, folder, args.build / "lib", args.time, beam_args)}
     for name, check in checks.items():
         started = time.monotonic()
         try:
-            print(f"{name}: equal in {check()} ({time.monotonic() - started:.0f} s)", flush=True)
+            print(f"{name}: {check()} ({time.monotonic() - started:.0f} s)", flush=True)
             passed += 1
         except Failure as failure:
             print(f"{name}: FAILED, {failure}\nThe logs are in {folder}", flush=True)

@@ -62,6 +62,7 @@ def test_a_phrase_is_resolved_from_the_documents_date(phrase, expected):
         "2月30日",
         "13月",
         "农历8月15日",
+        "腊月二十八日",
     ],
 )
 def test_what_the_text_does_not_settle_stays_null(phrase):
@@ -72,6 +73,17 @@ def test_a_plan_may_lie_ahead_and_across_new_year():
     assert resolve("1月8日", date(2025, 12, 30), False)[0] == date(2026, 1, 8)
     assert resolve("1月8日", date(2025, 12, 30), True)[0] == date(2025, 1, 8)
     assert resolve("1月", date(2025, 12, 31), True)[0] == date(2025, 1, 1)
+    assert resolve("10月", FRIDAY, False)[0] == date(2026, 10, 1)
+    assert resolve("12月31日", FRIDAY, False)[0] == date(2025, 12, 31)
+
+
+def test_what_did_not_happen_is_dated_only_beyond_doubt():
+    model, text = load_model("news"), "8日，青川县发生地震，未造成人员死亡。"
+    found = model.extract_many([text] * 2, [FRIDAY, date(2026, 1, 9)])
+    assert [[(e.status, e.event_date) for e in events] for events in found] == [
+        [("actual", date(2025, 12, 8)), ("negated", None)],
+        [("actual", date(2026, 1, 8)), ("negated", date(2026, 1, 8))],
+    ]
 
 
 def test_without_a_documents_date_only_a_full_date_is_resolved():

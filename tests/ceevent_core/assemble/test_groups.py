@@ -19,6 +19,11 @@ def test_another_place_or_day_is_another_group(groups):
     assert len(set(groups("3月8日，青川县发生地震。3月18日，青川县发生地震。", "Earthquake"))) == 2
 
 
+def test_every_party_counts_in_any_order(groups):
+    assert len(set(groups("王建国会见了李明华。赵志强会见了李明华。", "Meet"))) == 2
+    assert groups("王建国会见了李明华。李明华与王建国举行会谈。", "Meet") == [0, 0]
+
+
 def test_a_group_has_one_status(groups):
     assert len(set(groups("商场发生火灾。一旦发生火灾，应立即报警。", "Fire"))) == 2
 

@@ -43,6 +43,13 @@ def test_a_bad_line_is_named(tmp_path, capsys, content, message):
     assert not (tmp_path / "model").exists()
 
 
+def test_an_earlier_model_is_never_replaced(tmp_path, capsys):
+    assert train(tmp_path, "Fire: 起火\nfire: 失火\nFire: 火灾".encode()) == 0
+    assert train(tmp_path, WORDS.encode()) == 2
+    assert "exists already" in capsys.readouterr().err
+    assert load_model(tmp_path / "model").ontology.types == ["Fire"]
+
+
 def test_an_option_that_would_be_ignored_is_refused(tmp_path, capsys):
     assert train(tmp_path, WORDS.encode(), "--from", "news") == 2
     assert "takes no option" in capsys.readouterr().err

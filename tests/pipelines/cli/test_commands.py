@@ -47,9 +47,33 @@ def test_models_lists_them_all_and_prints_a_card(capsys):
         ("train x --output m --set speed=9", "no setting 'speed'; it has encoder"),
         ("train x --output m --set epochs=many", "epochs takes a value like 0"),
         ("train x --output m --from emergency-li2012", "--from needs recipe fast"),
+        ("train x --output m --from emergency --set epochs=2", "neither --encoder nor --set"),
+        ("train x --output m --set start=emergency-li2012", "needs a model of recipe fast"),
+        ("train x --output m --recipe bert --set distil=true", "with --recipe"),
+        ("train x --output s3://models/m", "expected a path on this machine"),
+        ("review x --output gs://pages/a.html", "expected a path on this machine"),
     ],
 )
 def test_a_mistake_is_one_line(arguments, message, capsys):
     assert main(arguments.split()) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
+
+
+def test_try_filters_by_type_and_confidence(capsys):
+    def types(*options):
+        assert main(["try", TEXT + "3人受伤。", "--json", *options]) == 0
+        return [event["type"] for event in json.loads(capsys.readouterr().out)]
+
+    assert types() == ["Disaster.Earthquake", "Life.Injure"]
+    assert types("--types", "injure") == ["Life.Injure"]
+    assert types("--min-confidence", "1") == []
+
+
+def test_a_label_in_another_letter_case_is_the_same_label(tmp_path, capsys):
+    place = {"role": "ＰＬＡＣＥ", "start": 7, "end": 10}
+    event = {"type": "disaster.earthquake", "start": 12, "end": 14, "arguments": [place]}
+    (tmp_path / "a.jsonl").write_text(json.dumps({"text": TEXT, "events": [event]}))
+    assert main(["evaluate", f"{tmp_path}/a.jsonl", "--json"]) == 0
+    measures = json.loads(capsys.readouterr().out)["measures"]
+    assert measures["TC"]["correct"] == measures["AC"]["correct"] == 1

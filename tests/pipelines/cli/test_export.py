@@ -110,9 +110,22 @@ def test_text_stays_text_in_a_spreadsheet():
     assert cells == ["'=name", *(f"'{text}" for text in unsafe), *safe]
 
 
+def test_more_rows_than_excel_opens_are_refused():
+    with pytest.raises(UserError, match="all that Excel opens"):
+        write_csv([pa.table({"n": pa.nulls(2**19, pa.int8())})] * 2, io.BytesIO())
+
+
+def test_a_filtered_table_is_not_offered_as_complete(export, nightly, capsys):
+    export("a.jsonl")
+    assert "only selected events" not in capsys.readouterr().out
+    nightly.run("--types", "Life", "--redo")
+    export("b.jsonl")
+    assert "only selected events" in capsys.readouterr().out
+
+
 def test_mistakes_write_nothing(export, tmp_path, capsys):
     assert not export("a.jsonl", "--ids", "nope", code=2).exists()
-    assert not export("a.jsonl", "--types", "nope", code=2).exists()
+    assert not export("a.jsonl", "--types", "质押", code=2).exists()
     (tmp_path / "mine.csv").write_text("corrections")
     assert export("mine.csv", code=2).read_text() == "corrections"
     assert main(["export", str(tmp_path), "--output", str(tmp_path / "b.csv")]) == 2

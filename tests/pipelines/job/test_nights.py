@@ -166,6 +166,13 @@ def test_redo_tries_again_where_the_model_failed(nightly, articles):
     assert nightly.rows("events")
 
 
+def test_redo_without_input_needs_an_output_and_takes_no_date(nightly, capsys):
+    redo = ["extract", "--output", str(nightly.output), "--redo"]
+    assert main(redo) == main([*redo, "--default-date", "2026-01-05"]) == 2
+    assert re.search("no earlier output.*\n.*--default-date", capsys.readouterr().err)
+    assert not nightly.output.exists()
+
+
 def test_a_column_kept_later_is_in_every_file(nightly, articles):
     nightly.write("a.jsonl", articles([1]))
     nightly.run()
@@ -209,6 +216,7 @@ def test_a_selection_narrows_the_events_and_counts_as_a_setting(nightly, article
     report, everything = nightly.run(), nightly.rows("events")
     assert sum(report["events_by_status"].values()) == len(everything)
     assert report["groups"] == len({row["group_id"] for row in everything})
+    assert report["dated"] == sum(bool(row["event_date"]) for row in everything)
     assert {str(row["event_date"]) for row in everything} == {"2025-12-31", "None"}
 
     options = "--types", "life,Disaster.earthquake", "--min-confidence", 0.6

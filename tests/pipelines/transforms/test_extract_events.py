@@ -7,6 +7,7 @@ import pytest
 from apache_beam.metrics.metric import MetricsFilter
 from apache_beam.testing.util import assert_that, equal_to, is_empty
 
+from ceevent_core.errors import UserError
 from ceevent_pipelines import ExtractEvents
 from ceevent_pipelines.models import ModelRef
 from ceevent_runners.direct import new_pipeline
@@ -23,6 +24,16 @@ def spans(records):
 
 
 SPAN = ("doc_id", "start", "end", "type")
+
+
+def test_events_can_be_selected(articles):
+    records = articles([1, 2], 5)
+    expected = [span for span in spans(records) if span[-1] == "Life.Die"]
+    with new_pipeline([]) as pipeline:
+        tables = pipeline | beam.Create(records) | ExtractEvents(types=["die"])
+        check(tables.events, "Events", SPAN, expected)
+    with pytest.raises(UserError, match="from 0 to 1"):
+        ExtractEvents(min_confidence=80)
 
 
 def test_dicts_in_and_dicts_out(articles):
