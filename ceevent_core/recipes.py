@@ -76,7 +76,15 @@ WORD_LIST = Recipe(
 RECIPES = {
     recipe.name: recipe
     for recipe in [
-        _network("fast", distil=True, start="emergency", transfer=2_000_000, passes=10),
+        _network(
+            "fast",
+            distil=True,
+            teachers=1,
+            recombined=0,
+            transfer=2_000_000,
+            passes=10,
+            start="emergency",
+        ),
         _network("bert", distil=False),
         Recipe(
             "li2012",

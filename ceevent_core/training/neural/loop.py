@@ -42,7 +42,7 @@ def run(
         torch.manual_seed(step)  # a resumed run drops out the same units
         for group, rate in rates:
             group["lr"] = rate * min((step + 1) / (WARM_UP * steps), (1 - step / steps))
-        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=_has_bfloat16()):
+        with autocast():
             value = loss(batches[step])
         value.backward()
         dense = [p for p in module.parameters() if p.grad is not None and not p.grad.is_sparse]
@@ -56,6 +56,15 @@ def run(
             partial.replace(checkpoint)
             saved = time.monotonic()
     module.eval()
+
+
+def autocast() -> torch.autocast:
+    return torch.autocast(DEVICE.type, torch.bfloat16, enabled=_has_bfloat16())
+
+
+def batch_size(characters: int, least: int, steps: int) -> int:
+    """A run of more than `steps` takes larger steps, which cost a GPU no more than small ones."""
+    return min(max(characters // steps, least), 4 * least)
 
 
 def _has_bfloat16() -> bool:

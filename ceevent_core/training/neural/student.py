@@ -24,7 +24,7 @@ from ceevent_schemas.ontology import Ontology
 
 CHARACTERS = 6000
 ENCODER = {"width": 128, "dilations": (1, 2, 4, 8, 1, 2), "bigrams": 98_317}
-BATCH = 2400  # characters of the teacher's labels in a step
+BATCH, STEPS = 2400, 9000  # characters of the teacher's labels in a step of a run up to this long
 FEWEST_STEPS = 1000
 IMITATION = 0.5  # the weight of the teacher's states in the loss
 
@@ -85,10 +85,11 @@ class Student:
         """Each step has some of the corpus, and more of the teacher's labels and states."""
         random = np.random.default_rng(seed)
         lengths = transfer.examples.parsed.length
+        size = loop.batch_size(passes * int(lengths.sum()), BATCH, STEPS)
         batches = [
             batch
             for _ in range(max(passes, FEWEST_STEPS * BATCH // lengths.sum()))
-            for batch in cut(random.permutation(len(lengths)), lengths, BATCH)
+            for batch in cut(random.permutation(len(lengths)), lengths, size)
         ]
         labelled = variations(corpus, min(max(len(corpus.parsed) // 200, 400), BATCH), random)
         guess_states = Dense(self.network.shape.width, transfer.states.shape[1])
@@ -99,7 +100,7 @@ class Student:
             hidden = self.hidden(both.parsed)
             guessed = guess_states(hidden[: len(taught.states)]).float()
             miss = (guessed - guessed.new_tensor(taught.states)).square().mean(dim=1).sum()
-            return (event_loss(self.network, hidden, both) + IMITATION * miss) / BATCH
+            return (event_loss(self.network, hidden, both) + IMITATION * miss) / size
 
         self.fit(batches, loss, 3e-3, checkpoint, guess_states)
 

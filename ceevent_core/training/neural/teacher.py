@@ -17,7 +17,7 @@ from ceevent_core.training.neural.loss import event_loss, tensors
 from ceevent_core.training.neural.modules import Network, PretrainedEncoder
 from ceevent_schemas.ontology import Ontology
 
-BATCH = 700  # characters
+BATCH, STEPS = 700, 1500  # characters in a step of a run up to this long
 FROZEN = 0.25  # the share of the layers, from the bottom, that keep their weights
 
 
@@ -32,27 +32,28 @@ def fine_tune(
     )
     network = Network(PretrainedEncoder(transformer, int(alphabet[PAD])), shape, ontology)
     network.to(loop.DEVICE)
+    size = loop.batch_size(epochs * len(examples.parsed), BATCH, STEPS)
 
     def loss(sentences: Array) -> Tensor:
         batch = examples.take(sentences)
         hidden = network.encoder(tensors(encoder_feed(batch.parsed, alphabet, shape), loop.DEVICE))
-        return event_loss(network, hidden, batch) / BATCH
+        return event_loss(network, hidden, batch) / size
 
     heads = [p for name, p in network.named_parameters() if not name.startswith("encoder.")]
     optimizer = torch.optim.AdamW(
         [{"params": _thawed(transformer), "lr": 8e-5}, {"params": heads, "lr": 8e-4}], fused=True
     )
-    batches = _batches(examples.parsed.length, epochs, np.random.default_rng(seed))
+    batches = _batches(examples.parsed.length, size, epochs, np.random.default_rng(seed))
     loop.run(network, [optimizer], batches, loss, checkpoint, "fine-tuning the encoder")
     return network, alphabet
 
 
-def _batches(lengths: Array, epochs: int, random: np.random.Generator) -> list[Array]:
+def _batches(lengths: Array, size: int, epochs: int, random: np.random.Generator) -> list[Array]:
     """Sentences of like length go together, to spare padding."""
     batches = []
     for _ in range(epochs):
         by_length = np.argsort(lengths * random.uniform(0.92, 1.08, len(lengths)))
-        epoch = cut(by_length, lengths, BATCH)
+        epoch = cut(by_length, lengths, size)
         batches += [epoch[i] for i in random.permutation(len(epoch))]
     return batches
 

@@ -16,7 +16,7 @@ from ceevent_core.training.neural.augment import recombined
 from ceevent_core.training.neural.loss import LIKELY
 
 FLOOR = 0.02  # the least probability that is worth teaching
-BATCH, CACHED = 800, 50_000  # characters for each call of the teacher, and for each cache file
+CACHED = 50_000  # characters in a cache file
 MOST_RECOMBINED = 300_000
 STATE_SCALE = 24  # states are standardized, and kept in a byte each
 
@@ -33,10 +33,10 @@ class Transfer:
 
 
 def transfer_text(
-    corpus: Examples, unlabelled: Sequence[str], size: int, random: np.random.Generator
+    corpus: Examples, made: int, unlabelled: Sequence[str], size: int, random: np.random.Generator
 ) -> Parsed:
-    """Recombined sentences, and up to `size` unlabelled characters. Sorted by length."""
-    texts = recombined(corpus, min(6 * len(corpus.parsed), MOST_RECOMBINED), random)
+    """`made` characters of recombined sentences and up to `size` unlabelled, sorted by length."""
+    texts = recombined(corpus, made or min(6 * len(corpus.parsed), MOST_RECOMBINED), random)
     if len(pool := parse(unlabelled)):
         distinct = groups(pool.hashes(pool.bounds[:-1], pool.bounds[1:]))[1]
         # The noise lets in some of everything, so that the student learns to stay quiet.
@@ -95,16 +95,10 @@ def label(teacher: Reader, parsed: Parsed, cache: Path) -> Transfer:
 
 def _label_by_length(teacher: Reader, parsed: Parsed) -> tuple[Mentions, Array]:
     """Sentences of one length need no padding, so they can share a call."""
-    teacher = replace(teacher, call_size=len(parsed))
-    examples, states = zip(
-        *(
-            soft_labels(teacher, parsed.take(batch))
-            for length in np.unique(parsed.length)
-            for batch in cut(np.flatnonzero(parsed.length == length), parsed.length, BATCH)
-        ),
-        strict=True,
-    )
-    return Examples.concat(examples).labels, np.concatenate(states).astype(np.float16)
+    alike = (np.flatnonzero(parsed.length == length) for length in np.unique(parsed.length))
+    examples, states = zip(*(soft_labels(teacher, parsed.take(s)) for s in alike), strict=True)
+    of_first = [each[:, : teacher.shape.role_width] for each in states]  # teacher in a committee
+    return Examples.concat(examples).labels, np.concatenate(of_first, dtype=np.float16)
 
 
 def _save(path: Path, labels: Mentions, states: Array) -> None:

@@ -60,13 +60,14 @@ def options(folder):
     )
     transformers.BertModel(config).save_pretrained(encoder)
     corpus = write_corpus(folder / "corpus.jsonl", ["buy", "sue"], 240)
-    return ["train", corpus, "--encoder", str(encoder), "--set", "epochs=40"]
+    return ["train", corpus, "--encoder", str(encoder), "--set", "epochs=120"]
 
 
 @pytest.fixture(scope="module")
 def fast(folder, options):
     (folder / "news.txt").write_text("东岭很好。" * 9, encoding="gbk")
     more = ["--unlabelled", str(folder / "news.txt"), "--output", str(folder / "fast")]
+    more += ["--set", "teachers=2"]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("ceevent_core.training.neural.student.FEWEST_STEPS", 200)
         assert main([*options, *more]) == 0
