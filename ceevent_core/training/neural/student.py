@@ -26,6 +26,8 @@ CHARACTERS = 6000
 ENCODER = {"width": 128, "dilations": (1, 2, 4, 8, 1, 2), "bigrams": 98_317}
 BATCH, STEPS = 2400, 9000  # characters of the teacher's labels in a step of a run up to this long
 FEWEST_STEPS = 1000
+RATE = 3e-3
+SWAPPED = 0.4  # the share of arguments that are exchanged for others
 IMITATION = 0.5  # the weight of the teacher's states in the loss
 
 
@@ -36,7 +38,7 @@ class Student:
 
     @classmethod
     def new(
-        cls, corpus: Examples, ontology: Ontology, text: Parsed, start: Path | None
+        cls, corpus: Examples, ontology: Ontology, transfer: Transfer | None, start: Path | None
     ) -> "Student":
         """With the encoder of the model in `start`, which has read more Chinese than any corpus."""
         reach = measure_reach(corpus.labels)
@@ -47,9 +49,8 @@ class Student:
             reach=reach,
         )
         if start is None:
-            return cls(
-                shape, ontology, _alphabet(np.concatenate([corpus.parsed.codes, text.codes]))
-            )
+            texts = [corpus, transfer.examples] if transfer else [corpus]
+            return cls(shape, ontology, _alphabet(np.concatenate([t.parsed.codes for t in texts])))
         student = cls(shape, ontology, open_network(start, Manifest.read(start).ontology).alphabet)
         weights = {k: v for k, v in saved_weights(start).items() if k.startswith("encoder.")}
         student.network.load_state_dict(weights, strict=False)
@@ -79,6 +80,15 @@ class Student:
         ]
         loop.run(module, optimizers, batches, loss, checkpoint, "training the small network")
 
+    def learn(self, corpus: Examples, passes: int, checkpoint: Path, seed: int) -> None:
+        """From the corpus alone."""
+        random = np.random.default_rng(seed)
+
+        def loss(sentences: Array) -> Tensor:
+            return self.loss(swapped(corpus.take(sentences), SWAPPED, random)) / BATCH
+
+        self.fit(_batches(corpus.parsed.length, BATCH, passes, random), loss, RATE, checkpoint)
+
     def distil(
         self, corpus: Examples, transfer: Transfer, passes: int, checkpoint: Path, seed: int
     ) -> None:
@@ -86,11 +96,7 @@ class Student:
         random = np.random.default_rng(seed)
         lengths = transfer.examples.parsed.length
         size = loop.batch_size(passes * int(lengths.sum()), BATCH, STEPS)
-        batches = [
-            batch
-            for _ in range(max(passes, FEWEST_STEPS * BATCH // lengths.sum()))
-            for batch in cut(random.permutation(len(lengths)), lengths, size)
-        ]
+        batches = _batches(lengths, size, passes, random)
         labelled = variations(corpus, min(max(len(corpus.parsed) // 200, 400), BATCH), random)
         guess_states = Dense(self.network.shape.width, transfer.states.shape[1])
 
@@ -102,15 +108,23 @@ class Student:
             miss = (guessed - guessed.new_tensor(taught.states)).square().mean(dim=1).sum()
             return (event_loss(self.network, hidden, both) + IMITATION * miss) / size
 
-        self.fit(batches, loss, 3e-3, checkpoint, guess_states)
+        self.fit(batches, loss, RATE, checkpoint, guess_states)
 
 
 def variations(corpus: Examples, size: int, random: np.random.Generator) -> Iterator[Examples]:
     """Endless batches of the corpus, with other arguments swapped in on each pass."""
     while True:
-        varied = swapped(corpus, 0.4, random)
+        varied = swapped(corpus, SWAPPED, random)
         lengths = varied.parsed.length
         yield from map(varied.take, cut(random.permutation(len(lengths)), lengths, size))
+
+
+def _batches(lengths: Array, size: int, passes: int, random: np.random.Generator) -> list[Array]:
+    return [
+        batch
+        for _ in range(max(passes, FEWEST_STEPS * size // lengths.sum()))
+        for batch in cut(random.permutation(len(lengths)), lengths, size)
+    ]
 
 
 def _alphabet(codes: Array) -> Array:

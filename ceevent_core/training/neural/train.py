@@ -15,7 +15,7 @@ from ceevent_core.training.neural.improve import improve, remember_triggers
 from ceevent_core.training.neural.modules import Network
 from ceevent_core.training.neural.student import Student
 from ceevent_core.training.neural.teacher import fine_tune
-from ceevent_core.training.neural.transfer import label, transfer_text
+from ceevent_core.training.neural.transfer import Transfer, label, transfer_text
 
 SAMPLE = 400  # sentences, for fixing int8 scales
 
@@ -23,28 +23,36 @@ SAMPLE = 400  # sentences, for fixing int8 scales
 def train_network(lesson: Lesson, folder: Path) -> None:
     if not lesson.recipe.settings["distil"]:
         return export(*_teacher(lesson, 0), lesson.examples, folder)
-    student = improve(lesson, lesson.base) if lesson.base else _distil(lesson)
+    student = improve(lesson, lesson.base) if lesson.base else _new_student(lesson)
     export(student.network, student.alphabet, _sample(lesson), folder)
     remember_triggers(lesson, folder)
 
 
-def _distil(lesson: Lesson) -> Student:
+def _new_student(lesson: Lesson) -> Student:
     settings, corpus = lesson.recipe.settings, lesson.examples
     start = find_model(settings["start"]) if settings["start"] else None
+    transfer = _transfer(lesson) if settings["teachers"] else None
+    torch.manual_seed(lesson.seed)
+    student = Student.new(corpus, lesson.ontology, transfer, start)
+    checkpoint = lesson.work / "student.pt"
+    if transfer:
+        student.distil(corpus, transfer, settings["passes"], checkpoint, lesson.seed)
+    else:
+        student.learn(corpus, settings["passes"], checkpoint, lesson.seed)
+    return student
+
+
+def _transfer(lesson: Lesson) -> Transfer:
+    settings, corpus = lesson.recipe.settings, lesson.examples
     teachers = [
         teacher_reader(*_teacher(lesson, number), corpus, lesson.work / f"teacher-{number}")
-        for number in range(max(settings["teachers"], 1))
+        for number in range(settings["teachers"])
     ]
     random = np.random.default_rng(lesson.seed)
     text = transfer_text(
         corpus, settings["recombined"], lesson.unlabelled, settings["transfer"], random
     )
-    transfer = label(committee(teachers), text, lesson.work / "transfer")
-
-    torch.manual_seed(lesson.seed)
-    student = Student.new(corpus, lesson.ontology, text, start)
-    student.distil(corpus, transfer, settings["passes"], lesson.work / "student.pt", lesson.seed)
-    return student
+    return label(committee(teachers), text, lesson.work / "transfer")
 
 
 def _teacher(lesson: Lesson, number: int) -> tuple[Network, Array]:
