@@ -177,6 +177,8 @@ def _recipe(args: argparse.Namespace, base: "Model | None") -> Recipe:
         if name == "distil":
             raise UserError("choose between a small network and its teacher with --recipe")
         recipe = fix_setting(recipe, name, value)
+    if args.unlabelled and not base and not recipe.settings["teachers"]:
+        raise UserError("only a teacher reads --unlabelled text, and teachers is 0")
     if not base and (start := recipe.settings.get("start")):
         _check_start(start)
     return recipe

@@ -81,6 +81,14 @@ def test_fast_learns_triggers_and_roles_and_leaves_only_the_model(fast):
     assert not list(fast.parent.glob(".*"))
 
 
+def test_with_no_teacher_no_encoder_is_needed(folder, options, monkeypatch):
+    monkeypatch.setattr("ceevent_core.training.neural.student.FEWEST_STEPS", 80)
+    alone = ["--encoder", str(folder / "absent"), "--set", "teachers=0"]
+    assert main([*options, *alone, "--output", str(folder / "alone")]) == 0
+    expected = [("buy", ("who", "东岭"), ("whom-buy", "远帆科技"))]
+    assert facts(folder / "alone", "东岭收购远帆科技。") == expected
+
+
 def test_from_adds_a_type_and_forgets_none(fast, folder, capsys, monkeypatch):
     monkeypatch.setattr("ceevent_core.training.neural.improve.STEPS", 120)
     corpus = write_corpus(folder / "new.jsonl", ["fund"], 40)
