@@ -48,5 +48,5 @@ def test_tuning_calibrates_a_model_that_separates_events(labelled):
     text = "股东张伟、李强分别[减持:减持]远帆科技1%、2%的股份。"
     events = model.extract(labelled(text).text)
     assert len(events) > len({event[:4] for event in events})
-    dev = [labelled(text), labelled("公司收购了星桥软件。")] * 12
+    dev = [labelled(text), labelled(labelled(text).text)] * 12  # right, and wrong
     assert tune(model, Trial(dev)).calibration != (1.0, 0.0)

@@ -76,12 +76,12 @@ def test_a_document_that_raises_does_not_sink_its_batch(articles, monkeypatch, s
     model, expected = ModelRef.find("news").load(), spans(good)
     original = getattr(model, stage)
 
-    def choke_on_long_input(parsed, *rest):
-        if len(parsed) >= 500:
+    def choke_on_poison(*arguments):
+        if "毒" in (str(arguments[1]) if stage == "assemble" else arguments[0].text):
             raise ValueError("choked")
-        return original(parsed, *rest)
+        return original(*arguments)
 
-    monkeypatch.setattr(model, stage, choke_on_long_input)
+    monkeypatch.setattr(model, stage, choke_on_poison)
     with new_pipeline([]) as pipeline:
         tables = pipeline | beam.Create([good[0], poison, good[1]]) | ExtractEvents()
         check(tables.events, "Events", SPAN, expected)
