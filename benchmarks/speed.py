@@ -71,7 +71,7 @@ def library(articles, models):
     """Characters a second on one core."""
     bert = None
     if find_spec("transformers"):
-        bert = yardstick.characters_a_second(articles[:: len(articles) // 40 + 1])
+        bert = yardstick.characters_a_second(articles)
         print(f"{'BERT, the encoder alone':28}{bert:10,.0f}")
     for name in models:
         speed = rate(load_model(name), articles)

@@ -41,7 +41,7 @@ def export():
 
 
 def characters_a_second(texts):
-    """Counts neither splitting nor tokenizing."""
+    """On some 40 of the texts. Counts neither splitting nor tokenizing."""
     from tokenizers import Tokenizer
 
     if not (FOLDER / "bert.onnx").exists():
@@ -51,6 +51,7 @@ def characters_a_second(texts):
     session = onnxruntime.InferenceSession(FOLDER / "bert.onnx", options)
     tokenizer = Tokenizer.from_file(str(FOLDER / "tokenizer.json"))
     tokenizer.enable_padding()
+    texts = texts[:: len(texts) // 40 + 1]
     sentences = sorted(parse(texts).sentences(), key=len)
     batches = [
         np.array([each.ids for each in tokenizer.encode_batch(sentences[i : i + BATCH])])
