@@ -65,9 +65,10 @@ def _pretrained(name: str) -> tuple[torch.nn.Module, Array]:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name)
         transformer = transformers.AutoModel.from_pretrained(name, attn_implementation="eager")
     except (OSError, ValueError) as error:
+        cause = str(error.__cause__ or error).partition("\n")[0]  # the outer message is a guess
         raise UserError(
-            f"could not load the encoder {name!r}: {str(error).splitlines()[0]} Check the name and "
-            "the network, or download it elsewhere and pass its folder as --encoder."
+            f"could not load the encoder {name!r} ({cause}). Check the name and the network, or "
+            "download it elsewhere and pass its folder as --encoder."
         ) from None
     for parameter in transformer.parameters():  # mapped from the file, unaligned, they are slow
         parameter.data = parameter.data.clone()

@@ -129,6 +129,15 @@ def test_an_encoder_that_cannot_be_loaded_says_what_to_do(folder, options, capsy
     assert "pass its folder as --encoder" in capsys.readouterr().err
 
 
+def test_a_failed_download_names_its_cause(folder, options, capsys, monkeypatch):
+    def fail(*_, **__):
+        raise OSError("Can't load the model") from TimeoutError("timed out")
+
+    monkeypatch.setattr(transformers.AutoModel, "from_pretrained", fail)
+    assert main([*options, "--output", str(folder / "x")]) == 2
+    assert "(timed out)" in capsys.readouterr().err
+
+
 def test_without_torch_the_extra_is_named(folder, options, capsys, monkeypatch):
     for name in [name for name in sys.modules if name.startswith("ceevent_core.training.neural")]:
         monkeypatch.delitem(sys.modules, name)
