@@ -6,6 +6,8 @@ from typing import Any
 
 from ceevent_core.errors import UserError
 
+ENCODER = "google-bert/bert-base-chinese"
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -53,7 +55,7 @@ def _network(name: str, **settings: Any) -> Recipe:
         roles="network",
         constraints={"C3": 0, "C4": 0},
         bias=0.5,
-        settings={"encoder": "google-bert/bert-base-chinese", "epochs": 0, **settings},
+        settings={"encoder": ENCODER, "epochs": 0, "precision": 0, **settings},
         tune=["bias", "C3", "C4"],
     )
 

@@ -21,6 +21,7 @@ PENALTIES = (0, 0.2, 0.5, 1)
 ARGUMENT_FLOORS = (0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5)
 ARGUMENT_WEIGHTS = (0.5, 1, 2)
 NOISE = 0.25  # F1; a dev set is small, so a lesser gain moves nothing
+SHORTFALL = 10  # the F1 that is given up for each point of the precision that a recipe asks for
 
 
 def tune(model: Model, dev: Trial) -> Recipe:
@@ -34,7 +35,8 @@ def tune(model: Model, dev: Trial) -> Recipe:
 
     def f1(mentions: Mentions, *measures: str) -> float:
         scores = Scores(dev.gold, dev.events(model, mentions))
-        return float(np.mean([scores[measure].f1 for measure in measures]))
+        shortfall = max(model.recipe.settings.get("precision", 0) - scores["TC"].precision, 0)
+        return float(np.mean([scores[measure].f1 for measure in measures])) - SHORTFALL * shortfall
 
     def take_best(options: list[Recipe], measure: Callable[[], float]) -> None:
         best, to_beat = model.recipe, measure() + NOISE

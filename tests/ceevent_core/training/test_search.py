@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from ceevent_core import UserError, load_model
+from ceevent_core.corpora import Problems, read_corpus
 from ceevent_core.evaluation.trial import Trial
 from ceevent_core.recipes import PAPER_FILTERS, RECIPES
 from ceevent_core.training.resources import fit_to_resources
@@ -50,3 +51,16 @@ def test_tuning_calibrates_a_model_that_separates_events(labelled):
     assert len(events) > len({event[:4] for event in events})
     dev = [labelled(text), labelled(labelled(text).text)] * 12  # right, and wrong
     assert tune(model, Trial(dev)).calibration != (1.0, 0.0)
+
+
+def test_tuning_gives_up_f1_for_the_precision_asked(data):
+    dev = Trial(read_corpus([data / "cec/dev"], Problems())[:12])
+    model = load_model("emergency")
+    model.recipe = replace(model.recipe, argument_weight=0)  # as before any tuning
+    before = dev.scores(model)["TC"]
+    asked = round(before.precision) + 4
+    model.recipe = replace(model.recipe, settings={"precision": asked}, tune=["bias"])
+    tune(model, dev)
+    after = dev.scores(model)["TC"]
+    assert after.precision >= asked
+    assert after.recall < before.recall
