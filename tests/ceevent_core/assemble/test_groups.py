@@ -10,7 +10,7 @@ def groups():
 
 
 def test_one_fire_in_several_words_is_one_group(groups):
-    text = "昨晚，城东一家仓库发生火灾。仓库起火后，工人迅速撤离。大火于今晨被扑灭。"
+    text = "昨晚，城东一家仓库发生火灾。仓库起火后，工人迅速撤离。大火很快被扑灭。"
     assert groups(text, "Fire") == [0, 0, 0]
 
 
