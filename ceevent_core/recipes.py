@@ -85,6 +85,7 @@ RECIPES = {
             recombined=0,
             transfer=2_000_000,
             passes=10,
+            context=32,
             start="emergency",
         ),
         _network("bert", distil=False),

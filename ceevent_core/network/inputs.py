@@ -15,6 +15,7 @@ Feed = dict[str, Array]
 ALPHABET = 0x10000  # characters beyond it share its last entry, which is unknown
 # An alphabet keeps a pretrained encoder's marks under codes that no parsed text holds.
 PAD, OPEN, CLOSE = range(3)
+CONTEXT_STEPS = (1, 2, 4, 8, 16, 32)  # together they reach 64 characters to each side
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,11 @@ class Shape:
     role_width: int
     role_dilations: Sequence[int]
     reach: tuple[int, int]
+    context: int = 0  # features that a small network gathers from the rest of the sentence
+
+    def steps(self, dilations: Sequence[int]) -> list[int]:
+        """The distances at which a stack of convolutions reads, its context included."""
+        return sorted({*dilations, *(CONTEXT_STEPS if self.context else ())})
 
 
 def encoder_feed(parsed: Parsed, alphabet: Array, shape: Shape) -> Feed:
@@ -38,7 +44,7 @@ def encoder_feed(parsed: Parsed, alphabet: Array, shape: Shape) -> Feed:
     return {
         "characters": characters,
         "bigrams": (previous * 1_000_003 + characters) * 7919 % shape.bigrams,
-        **_neighbours(parsed.bounds, shape.dilations),
+        **_neighbours(parsed.bounds, shape.steps(shape.dilations)),
     }
 
 
@@ -56,11 +62,11 @@ def role_feed(pairs: Pairs, states: Any, shape: Shape, rows: Array | None = None
         "position": pairs.position[own] - base,
         "distance": pairs.distance[own],
         "between": pairs.between[own],
-        **_neighbours(bounds - bounds[0], shape.role_dilations),
+        **_neighbours(bounds - bounds[0], shape.steps(shape.role_dilations)),
     }
 
 
-def _neighbours(bounds: Array, dilations: Sequence[int]) -> Feed:
+def _neighbours(bounds: Array, steps: Sequence[int]) -> Feed:
     """What each convolution reads. It stops at a run's edges, so runs pack without padding."""
     bounds = bounds.astype(np.int32)
     lengths = np.diff(bounds)
@@ -70,7 +76,7 @@ def _neighbours(bounds: Array, dilations: Sequence[int]) -> Feed:
         f"around_{step}": np.stack(
             [np.maximum(at - step, first), at, np.minimum(at + step, last)], axis=1
         )
-        for step in sorted(set(dilations))
+        for step in steps
     }
 
 

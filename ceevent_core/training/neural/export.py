@@ -23,9 +23,6 @@ from ceevent_core.training.examples import Examples
 from ceevent_core.training.neural.loss import tensors
 from ceevent_core.training.neural.modules import Network, Tensors
 
-# These layers give log-odds, which 8 bits would round too coarsely.
-_IN_FLOAT = {"triggers.weight", "pointers.weight"}
-
 
 def export(network: Network, alphabet: Array, sample: Examples, folder: Path) -> None:
     """`sample` is typical text with some triggers. It fixes a small network's int8 scales."""
@@ -76,8 +73,14 @@ def _fix_scales(path: Path, feed: Feed) -> None:
         reduce_range=True,  # 7-bit weights cannot overflow on processors without VNNI
         calibrate_method=quantization.CalibrationMethod.Percentile,
         extra_options={"CalibPercentile": 99.999, "ForceQuantizeNoInputCheck": True},
-        nodes_to_exclude=[n.name for n in onnx.load(path).graph.node if _IN_FLOAT & set(n.input)],
+        nodes_to_exclude=[node.name for node in onnx.load(path).graph.node if _in_float(node)],
     )
+
+
+def _in_float(node: onnx.NodeProto) -> bool:
+    gives_log_odds = {"triggers.weight", "pointers.weight"} & set(node.input)  # 8 bits are too few
+    # A maximum has no int8 kernel, so each step between two of them would convert twice.
+    return bool(gives_log_odds) or "/context/Gather" in node.name
 
 
 def saved_weights(folder: Path) -> dict[str, Tensor]:

@@ -1,12 +1,12 @@
 """The network: an encoder, a head for triggers, and a head for arguments given a trigger."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding
 
-from ceevent_core.network.inputs import Shape
+from ceevent_core.network.inputs import CONTEXT_STEPS, Shape
 from ceevent_core.roles.pairs import BETWEEN_CLASSES, DISTANCE_CLASSES
 from ceevent_schemas.ontology import Ontology
 
@@ -22,24 +22,50 @@ class Dense(nn.Linear):
         return super().forward(_rounded(hidden))[: len(hidden)]
 
 
+class Context(nn.Module):
+    """Tells each position the strongest features before it and after it in its sentence.
+
+    Convolutions cannot see the topic, or that a better trigger or argument stands far off.
+    A maximum, unlike a running sum, is exact, and so the same in any batch.
+    """
+
+    def __init__(self, width: int, features: int) -> None:
+        super().__init__()
+        self.features = Dense(width, features)
+        self.mix = Dense(width + 2 * features, width)
+        nn.init.normal_(self.mix.weight, std=0.01)
+
+    def forward(self, hidden: Tensor, feed: Tensors) -> Tensor:
+        features, sides = self.features(hidden), []
+        for side in (0, 2):
+            strongest = embedding(feed["around_1"][:, side], features)
+            for step in CONTEXT_STEPS:
+                further = embedding(feed[f"around_{step}"][:, side], strongest)
+                strongest = torch.maximum(strongest, further)
+            sides.append(strongest)
+        return hidden + self.mix(torch.cat([hidden, *sides], dim=1)).relu()
+
+
 class Convolutions(nn.Module):
     """Residual dilated convolutions, written as gathers and products, which int8 runs fastest."""
 
-    def __init__(self, width: int, dilations: Sequence[int]) -> None:
+    def __init__(self, width: int, dilations: Sequence[int], context: int) -> None:
         super().__init__()
         self.dilations = dilations
         self.layers = nn.ModuleList(nn.Linear(3 * width, width) for _ in dilations)
+        self.context = Context(width, context) if context else None
 
     def forward(self, hidden: Tensor, feed: Tensors) -> Tensor:
+        rows = len(hidden)
         if self.training:
-            return self._convolve(_rounded(hidden), feed, _rounded)[: len(hidden)]
-        return self._convolve(hidden, feed, lambda rows: rows)
-
-    def _convolve(self, hidden: Tensor, feed: Tensors, pad: Callable[[Tensor], Tensor]) -> Tensor:
+            hidden = _rounded(hidden)
+            feed = {name: _rounded(feed[name]) for name in feed if name.startswith("around_")}
         for layer, step in zip(self.layers, self.dilations, strict=True):
-            around = embedding(pad(feed[f"around_{step}"]), hidden)
+            if self.context and layer is self.layers[-1]:
+                hidden = self.context(hidden, feed)
+            around = embedding(feed[f"around_{step}"], hidden)
             hidden = hidden + layer(around.reshape(-1, layer.in_features)).relu()
-        return hidden
+        return hidden[:rows] if self.training else hidden
 
 
 class SmallEncoder(nn.Module):
@@ -47,7 +73,7 @@ class SmallEncoder(nn.Module):
         super().__init__()
         self.characters = _table(characters, shape.width // 2)
         self.bigrams = _table(shape.bigrams, shape.width // 2, scale=0.02, sparse=True)
-        self.convolutions = Convolutions(shape.width, shape.dilations)
+        self.convolutions = Convolutions(shape.width, shape.dilations, shape.context)
 
     def forward(self, feed: Tensors) -> Tensor:
         bigrams = self.bigrams(feed["bigrams"])
@@ -77,7 +103,7 @@ class RoleHead(nn.Module):
         self.types = _table(len(ontology.types), width)
         self.distances = _table(DISTANCE_CLASSES, width)
         self.between = _table(BETWEEN_CLASSES, width)
-        self.convolutions = Convolutions(width, shape.role_dilations)
+        self.convolutions = Convolutions(width, shape.role_dilations, shape.context)
         self.pointers = Dense(width, 2 * len(ontology.roles))
         nn.init.constant_(self.pointers.bias[: len(ontology.roles)], RARE)
 

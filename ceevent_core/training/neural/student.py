@@ -38,7 +38,12 @@ class Student:
 
     @classmethod
     def new(
-        cls, corpus: Examples, ontology: Ontology, transfer: Transfer | None, start: Path | None
+        cls,
+        corpus: Examples,
+        ontology: Ontology,
+        transfer: Transfer | None,
+        start: Path | None,
+        context: int,
     ) -> "Student":
         """With the encoder of the model in `start`, which has read more Chinese than any corpus."""
         reach = measure_reach(corpus.labels)
@@ -47,6 +52,7 @@ class Student:
             role_width=64 if len(ontology.roles) <= 8 else 96,
             role_dilations=[step for step in (1, 2, 4, 8, 16) if step <= max(4, max(reach) / 6)],
             reach=reach,
+            context=context,
         )
         if start is None:
             texts = [corpus, transfer.examples] if transfer else [corpus]

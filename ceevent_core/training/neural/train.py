@@ -11,8 +11,9 @@ from ceevent_core.training.examples import Examples
 from ceevent_core.training.lesson import Lesson
 from ceevent_core.training.neural.committee import committee, teacher_reader
 from ceevent_core.training.neural.export import export
-from ceevent_core.training.neural.improve import improve, remember_triggers
+from ceevent_core.training.neural.improve import improve
 from ceevent_core.training.neural.modules import Network
+from ceevent_core.training.neural.rehearsal import remember
 from ceevent_core.training.neural.student import Student
 from ceevent_core.training.neural.teacher import fine_tune
 from ceevent_core.training.neural.transfer import Transfer, label, transfer_text
@@ -25,7 +26,7 @@ def train_network(lesson: Lesson, folder: Path) -> None:
         return export(*_teacher(lesson, 0), lesson.examples, folder)
     student = improve(lesson, lesson.base) if lesson.base else _new_student(lesson)
     export(student.network, student.alphabet, _sample(lesson), folder)
-    remember_triggers(lesson, folder)
+    remember(lesson, folder)
 
 
 def _new_student(lesson: Lesson) -> Student:
@@ -33,7 +34,7 @@ def _new_student(lesson: Lesson) -> Student:
     start = find_model(settings["start"]) if settings["start"] else None
     transfer = _transfer(lesson) if settings["teachers"] else None
     torch.manual_seed(lesson.seed)
-    student = Student.new(corpus, lesson.ontology, transfer, start)
+    student = Student.new(corpus, lesson.ontology, transfer, start, settings["context"])
     checkpoint = lesson.work / "student.pt"
     if transfer:
         student.distil(corpus, transfer, settings["passes"], checkpoint, lesson.seed)

@@ -89,6 +89,23 @@ def test_with_no_teacher_no_encoder_is_needed(folder, options, monkeypatch):
     assert facts(folder / "alone", "东岭收购远帆科技。") == expected
 
 
+def test_a_word_beyond_the_convolutions_reach_decides_an_event(folder, monkeypatch):
+    monkeypatch.setattr("ceevent_core.training.neural.student.FEWEST_STEPS", 120)
+    choose = random.Random(0)
+
+    def record(real):
+        between = "".join(choose.choices("天气很好", k=choose.randrange(30, 40)))
+        text = f"{'公告' if real else '传闻'}{between}东岭收购。"
+        event = {"type": "buy", "start": len(text) - 3, "end": len(text) - 1, "arguments": []}
+        return {"text": text, "events": [event] * real}
+
+    corpus, model = folder / "far.jsonl", folder / "far"
+    corpus.write_text("\n".join(json.dumps(record(i % 2)) for i in range(200)))
+    assert main(["train", str(corpus), "--set", "teachers=0", "--output", str(model)]) == 0
+    texts = [record(i % 2)["text"] for i in range(20)]
+    assert list(map(len, load_model(model).extract_many(texts))) == [0, 1] * 10
+
+
 def test_from_adds_a_type_and_forgets_none(fast, folder, capsys, monkeypatch):
     monkeypatch.setattr("ceevent_core.training.neural.improve.STEPS", 120)
     corpus = write_corpus(folder / "new.jsonl", ["fund"], 40)
