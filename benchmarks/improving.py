@@ -14,7 +14,7 @@ from pathlib import Path
 
 from ceevent_core import load_model
 from ceevent_core.corpora import Problems, read_corpus
-from ceevent_core.evaluation.scores import Scores
+from ceevent_core.evaluation.trial import Trial
 from ceevent_pipelines.cli import main as ceevent
 
 SENTENCES = 300
@@ -29,8 +29,7 @@ def disasters():
 
 def report(name, model, corpus):
     documents = read_corpus([corpus], Problems())
-    found = load_model(model).extract_many(document.text for document in documents)
-    scores = Scores([document.events for document in documents], found)
+    scores = Trial(documents).scores(load_model(model))
     figures = (f"{measure} {scores[measure].f1:.1f} " for measure in ("TI", "TC", "AC"))
     print(f"{name:14}", *figures, f"on {len(documents)} sentences")
 

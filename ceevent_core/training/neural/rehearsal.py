@@ -32,7 +32,7 @@ def remember(lesson: Lesson, folder: Path) -> None:
 def rehearsal_text(lesson: Lesson, base: Path, random: np.random.Generator) -> Parsed:
     return parse(
         [
-            *parse(lesson.unlabelled[:300]).sentences(),
+            *lesson.unlabelled[:300],
             *_babbled(_recall(base, PHRASES), Random(lesson.seed)),
             *_reworded(lesson.examples, _recall(base, TRIGGERS), random),
         ]
